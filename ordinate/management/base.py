@@ -1,0 +1,40 @@
+"""What all of Ordinate's commands share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from studies.corpus import InputError
+
+
+class FileCommand(BaseCommand):
+    """A command that needs no database. Bad input ends in a message, never in a traceback."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(str(error)) from None
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise CommandError(f"{place}{error.strerror or error}") from None
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(f"Warning: {message}", style_func=self.style.WARNING)
+
+    @contextmanager
+    def progress(self) -> Iterator[Callable[[str, int, int], None]]:
+        """Yield `report(step, done, total)`, which draws a bar where stderr is a terminal."""
+        from rich.console import Console
+        from rich.progress import Progress
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("", total=None)
+            yield lambda step, done, total: bar.update(
+                task, description=step, completed=done, total=total
+            )

@@ -1,0 +1,2 @@
+SECRET_KEY = "placeholder until the settings are written"
+INSTALLED_APPS = ["ordinate"]

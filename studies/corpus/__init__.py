@@ -1,0 +1,25 @@
+"""A study as frozen dataclasses, and the readers and writers of its files. Needs no Django."""
+
+from studies.corpus.errors import InputError
+from studies.corpus.model import (
+    GRADES,
+    Document,
+    Extract,
+    Grade,
+    HumanOrdering,
+    Study,
+    SystemOrdering,
+    Topic,
+)
+
+__all__ = [
+    "GRADES",
+    "Document",
+    "Extract",
+    "Grade",
+    "HumanOrdering",
+    "InputError",
+    "Study",
+    "SystemOrdering",
+    "Topic",
+]

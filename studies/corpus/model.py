@@ -1,0 +1,174 @@
+"""A study as plain, immutable values.
+
+`extra` holds the keys of a file that Ordinate does not know, so that they come out again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+GRADES = ("perfect", "acceptable", "poor", "unacceptable")
+LAYOUTS = ("side-by-side", "one-at-a-time")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document(Record):
+    id: str
+    title: str = ""
+    source: str = ""
+    # ISO 8601, as precise as it was given: a date, or a date and time with an optional offset.
+    published: str | None = None
+    paragraphs: tuple[tuple[str, ...], ...] = ()
+
+    @cached_property
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(sentence for paragraph in self.paragraphs for sentence in paragraph)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extract(Record):
+    id: str
+    text: str
+    document: str | None = None
+    # Counts from 1 through the whole document.
+    sentence: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """One change on the ordering desk: `extracts` were put together, the first at `to` (from 1)."""
+
+    extracts: tuple[str, ...]
+    to: int
+    how: str = ""
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Record):
+    """What is recorded with any answer of a person."""
+
+    seconds: float | None = None
+    # Ids of the documents that the person opened.
+    opened: tuple[str, ...] = ()
+    comment: str = ""
+    # ISO 8601, with an offset.
+    submitted: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HumanOrdering(Answer):
+    annotator: str
+    order: tuple[str, ...]
+    start: tuple[str, ...] | None = None
+    moves: tuple[Move, ...] = ()
+    # The versions that this one replaced, oldest first.
+    earlier: tuple["HumanOrdering", ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SystemOrdering(Record):
+    system: str
+    order: tuple[str, ...]
+    # The round that froze this text; empty for an ordering that belongs to none.
+    round: str = ""
+    # For a human anchor, the annotator whose ordering it copies.
+    author: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade(Answer):
+    judge: str
+    system: str
+    grade: str
+    round: str = ""
+    # Where the text stood among those that the judge saw, from 1.
+    position: int | None = None
+    # Ids of the extracts just before which the judge lost the thread.
+    breaks: tuple[str, ...] = ()
+    # The versions that this one replaced, oldest first.
+    earlier: tuple["Grade", ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note(Record):
+    """A participant's flag on a topic, or the reason for skipping it."""
+
+    participant: str
+    # "annotator" or "judge"
+    role: str
+    # "flag" or "skip"
+    kind: str
+    reason: str = ""
+    text: str = ""
+    round: str = ""
+    submitted: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Topic(Record):
+    id: str
+    title: str = ""
+    # Topics of one group share source material. Empty means the topic's own id.
+    group: str = ""
+    documents: tuple[Document, ...] = ()
+    extracts: tuple[Extract, ...]
+    orderings: tuple[HumanOrdering, ...] = ()
+    system_orderings: tuple[SystemOrdering, ...] = ()
+    grades: tuple[Grade, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.group:
+            object.__setattr__(self, "group", self.id)
+
+    def judged_ordering(self, grade: Grade) -> SystemOrdering | None:
+        """The text that a grade is about: its round's own, else the system's unfrozen one."""
+        by_round = {o.round: o for o in self.system_orderings if o.system == grade.system}
+        return by_round.get(grade.round) or by_round.get("")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Participant(Record):
+    """Facts about an annotator or judge. People with nothing to note need not be listed."""
+
+    id: str
+    # The answers come from a program, not from a person.
+    simulated: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round(Record):
+    id: str
+    title: str = ""
+    judges_per_topic: int = 3
+    layout: str = LAYOUTS[0]
+    open: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Record):
+    annotators_per_topic: int = 3
+    require_sources: bool = False
+    # Empty texts stand for Ordinate's own wording.
+    ordering_instructions: str = ""
+    judging_instructions: str = ""
+    grade_definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(Record):
+    title: str = ""
+    language: str = "en"
+    # The articles are invented.
+    fiction: bool = False
+    settings: Settings = field(default_factory=Settings)
+    participants: tuple[Participant, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    topics: tuple[Topic, ...]

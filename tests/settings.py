@@ -1,0 +1,1 @@
+from ordinate.settings import *  # noqa: F403
