@@ -1,0 +1,32 @@
+"""Measures of agreement on orderings and grades. Needs no Django."""
+
+from evaluation.stats.alpha import Alpha, ordinal_alpha
+from evaluation.stats.concordance import (
+    Concordance,
+    PanelConcordance,
+    kendall_w,
+    kendall_w_by_panel,
+)
+from evaluation.stats.orders import continuity, kendall_tau, precision, spearman
+from evaluation.stats.rankings import RankingAgreement, ranking_agreement
+from evaluation.stats.summary import Interval, Summary, summarize
+from evaluation.stats.undefined import Undefined
+
+__all__ = [
+    "Alpha",
+    "Concordance",
+    "Interval",
+    "PanelConcordance",
+    "RankingAgreement",
+    "Summary",
+    "Undefined",
+    "continuity",
+    "kendall_tau",
+    "kendall_w",
+    "kendall_w_by_panel",
+    "ordinal_alpha",
+    "precision",
+    "ranking_agreement",
+    "spearman",
+    "summarize",
+]

@@ -1,0 +1,96 @@
+"""Krippendorff's alpha for ordinal grades, with missing grades left out."""
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from evaluation.stats.grades import centred_midranks, given_grades
+from evaluation.stats.summary import ROUNDING, Interval, student_t
+from evaluation.stats.undefined import (
+    NO_ANSWERS,
+    NO_OVERLAP,
+    NO_SPREAD,
+    NO_VARIANCE,
+    ONE_TOPIC,
+    Undefined,
+)
+
+RESTS_ON_ONE_TOPIC = Undefined("Without one of the topics the grades do not vary at all.")
+
+
+@dataclass(frozen=True)
+class Alpha:
+    """`items` and `topics` count those with two grades or more of one item."""
+
+    value: float | Undefined
+    ci: Interval | Undefined
+    items: int
+    topics: int
+
+
+def ordinal_alpha(
+    grades: ArrayLike, *, items: Iterable[Hashable], topics: Iterable[Hashable] | None = None
+) -> Alpha:
+    """Alpha from parallel columns with an entry per grade; NaN or None is a missing grade.
+
+    The 95% interval is a jackknife that leaves out one topic at a time. Without `topics`,
+    each item is a topic of its own.
+    """
+    items = list(items)
+    levels, item_codes, topic_codes = given_grades(
+        grades, items, items if topics is None else topics
+    )
+    if not len(levels):
+        return Alpha(NO_ANSWERS, NO_ANSWERS, 0, 0)
+    counts = np.zeros((item_codes.max() + 1, levels.max() + 1))
+    np.add.at(counts, (item_codes, levels), 1)
+    topic_of_item = np.empty(len(counts), dtype=np.intp)
+    topic_of_item[item_codes] = topic_codes
+    if (topic_of_item[item_codes] != topic_codes).any():
+        raise ValueError("An item is listed under two topics: give each item a label of its own.")
+
+    pairable = counts.sum(axis=1) > 1
+    if not pairable.any():
+        return Alpha(NO_OVERLAP, NO_OVERLAP, 0, 0)
+    counts = counts[pairable]
+    topic_of_item = np.unique(topic_of_item[pairable], return_inverse=True)[1]
+    sizes = len(counts), int(topic_of_item.max()) + 1
+    totals = np.zeros((sizes[1], counts.shape[1]))
+    np.add.at(totals, topic_of_item, counts)
+    if np.count_nonzero(totals.sum(axis=0)) < 2:
+        return Alpha(NO_VARIANCE, NO_VARIANCE, *sizes)
+
+    # Coincidences by topic. The diagonal pairs a grade with itself too, but at distance 0.
+    shares = counts / (counts.sum(axis=1, keepdims=True) - 1)
+    coincidences = np.zeros((*totals.shape, counts.shape[1]))
+    for level in range(counts.shape[1]):
+        np.add.at(coincidences[:, level], topic_of_item, shares[:, [level]] * counts)
+    value = float(_alpha(coincidences.sum(axis=0), totals.sum(axis=0)))
+    return Alpha(value, _jackknife(value, coincidences, totals), *sizes)
+
+
+def _alpha(coincidences: np.ndarray, totals: np.ndarray) -> NDArray[np.float64]:
+    """The ordinal distance between two grades is the squared difference of their midranks."""
+    ranks = centred_midranks(totals)
+    distances = (ranks[..., :, None] - ranks[..., None, :]) ** 2
+    n = totals.sum(axis=-1)
+    observed = (coincidences * distances).sum(axis=(-2, -1))
+    expected = 2 * n * (totals * ranks**2).sum(axis=-1) / (n - 1)
+    return 1 - observed / expected
+
+
+def _jackknife(value: float, coincidences: np.ndarray, totals: np.ndarray) -> Interval | Undefined:
+    topics = len(totals)
+    if topics < 2:
+        return ONE_TOPIC
+    remaining = totals.sum(axis=0) - totals
+    if (np.count_nonzero(remaining, axis=1) < 2).any():
+        return RESTS_ON_ONE_TOPIC
+    estimates = _alpha(coincidences.sum(axis=0) - coincidences, remaining)
+    if np.ptp(estimates) <= ROUNDING:
+        return NO_SPREAD
+    margin = student_t(topics - 1) * math.sqrt((topics - 1) * estimates.var())
+    return Interval(max(value - margin, -1.0), min(value + margin, 1.0))
