@@ -11,6 +11,7 @@ from studies.corpus.model import (
     SystemOrdering,
     Topic,
 )
+from studies.corpus.study_file import dump_study, parse_study, read_study, write_study
 
 __all__ = [
     "GRADES",
@@ -22,4 +23,8 @@ __all__ = [
     "Study",
     "SystemOrdering",
     "Topic",
+    "dump_study",
+    "parse_study",
+    "read_study",
+    "write_study",
 ]

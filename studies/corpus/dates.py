@@ -1,0 +1,49 @@
+"""Publication dates and submission times."""
+
+import re
+from datetime import UTC, datetime
+
+from studies.corpus.errors import InputError
+from studies.corpus.phrasing import quote
+
+# Stricter than `fromisoformat`, which takes any character for the T: it would read the offset in
+# "2024-03-01+09:00" as nine in the morning.
+ISO_8601 = re.compile(
+    r"(?P<year>\d{4})(?P<dash>-?)(?P<month>\d\d)(?P=dash)(?P<day>\d\d)"
+    r"(?:[T ](?P<time>\d\d(?::?\d\d(?::?\d\d(?:[.,]\d{1,9})?)?)?)"
+    r" ?(?P<offset>Z|[+-]\d\d(?::?[0-5]\d)?)?)?",
+    re.ASCII,
+)
+
+
+def normalise_published(text: str) -> str:
+    """An ISO 8601 date or time, as precise as given, that `datetime.fromisoformat` reads."""
+    parts = ISO_8601.fullmatch(" ".join(text.upper().split()))
+    if not parts:
+        raise InputError(
+            f"{quote(text)} is not an ISO 8601 date. Write year-month-day, as in 2024-03-01, "
+            "2024-03-01T09:30 or 2024-03-01T09:30+09:00."
+        )
+    written = f"{parts['year']}-{parts['month']}-{parts['day']}"
+    if parts["time"]:
+        written += f"T{parts['time']}{parts['offset'] or ''}"
+    try:
+        moment = datetime.fromisoformat(written)
+        if moment.tzinfo:
+            moment.astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{quote(text)} is no real date or time. Check it, and that the month comes before "
+            "the day."
+        ) from None
+    return written
+
+
+def has_offset(text: str) -> bool:
+    return datetime.fromisoformat(normalise_published(text)).tzinfo is not None
+
+
+def normalise_submitted(text: str) -> str:
+    """The same moment in UTC, as `datetime.isoformat` writes it. No offset is taken as UTC."""
+    moment = datetime.fromisoformat(normalise_published(text))
+    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat()

@@ -1,0 +1,75 @@
+"""Finding an extract's text among a topic's sentences."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from studies.corpus.model import Document
+
+QUOTES = re.compile("''|``|['`‘’‚‛“”„‟«»‹›′ʼ]")
+DASHES = re.compile("--|[‐‑‒–—―−]")
+INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+# A shorter passage could occur inside an unrelated sentence by chance.
+SHORTEST_PASSAGE = 20
+
+
+def fold(text: str) -> str:
+    """The text without what editors change unasked: quote style, dashes, normal form, spacing."""
+    if not text.isascii():
+        text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return DASHES.sub("-", QUOTES.sub('"', "".join(text.split())))
+
+
+@dataclass(frozen=True)
+class Match:
+    document: str
+    # Counts from 1. For a passage, the sentence in which it starts.
+    sentence: int
+    # The document's own spelling where a whole sentence matched, else the text looked for.
+    text: str
+
+
+class FoldedDocument:
+    """Folds on first use, so that extracts given by number cost nothing."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return [fold(sentence) for sentence in self.document.sentences]
+
+    def whole_sentences(self, folded: str) -> list[Match]:
+        return [
+            Match(self.document.id, index + 1, self.document.sentences[index])
+            for index, sentence in enumerate(self.sentences)
+            if sentence == folded
+        ]
+
+    def passages(self, folded: str, text: str) -> list[Match]:
+        start = "".join(self.sentences).find(folded)
+        if start < 0:
+            return []
+        ends = list(accumulate(map(len, self.sentences)))
+        return [Match(self.document.id, bisect_right(ends, start) + 1, text)]
+
+
+class SentenceFinder:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._documents = {document.id: FoldedDocument(document) for document in documents}
+
+    def find(self, text: str, document: str | None = None) -> list[Match]:
+        """Every sentence that is the text, in the order listed; failing that, passages that are.
+
+        Passages cover an extract whose author split the sentences differently.
+        """
+        searched = [self._documents[document]] if document else list(self._documents.values())
+        folded = fold(text)
+        matches = [match for each in searched for match in each.whole_sentences(folded)]
+        if matches or len(folded) < SHORTEST_PASSAGE:
+            return matches
+        return [match for each in searched for match in each.passages(folded, text)]
