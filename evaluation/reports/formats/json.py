@@ -1,0 +1,88 @@
+"""The report as JSON. Scripts rely on these keys: add to them, never rename."""
+
+import json
+from typing import Any
+
+from evaluation.reports.formats.base import Format
+from evaluation.reports.grades import GradeAgreement
+from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
+from evaluation.reports.orderings import OrderingAgreement, TauMatrix
+from evaluation.reports.report import Report
+from evaluation.reports.systems import SystemScores
+from evaluation.stats import Summary, Undefined
+
+
+def render(report: Report) -> bytes:
+    data = {
+        "title": report.title,
+        "language": report.language,
+        "notices": report.notices,
+        "fiction": report.fiction,
+        "answers": report.answers,
+        "simulated_answers": report.simulated_answers,
+        "orderings": _orderings(report.orderings) if report.orderings else None,
+        "grades": _grades(report.grades) if report.grades else None,
+        "systems": {system.name: _system(system) for system in report.systems},
+        "signature": report.signature,
+    }
+    # ASCII escapes survive any terminal's or pipe's encoding.
+    return (json.dumps(data, indent=2, allow_nan=False) + "\n").encode("ascii")
+
+
+def summary_data(summary: Summary) -> dict[str, Any]:
+    return _fields(summary, "mean", "sd", "min", "max", "n", "ci")
+
+
+def _fields(source: object, *names: str) -> dict[str, Any]:
+    """The named attributes, with null for the undefined ones and their `reason` beside them."""
+    values = {name: getattr(source, name) for name in names}
+    reasons = dict.fromkeys(v.reason for v in values.values() if isinstance(v, Undefined))
+    data = {name: None if isinstance(v, Undefined) else v for name, v in values.items()}
+    return data | {"reason": " ".join(reasons)} if reasons else data
+
+
+def _orderings(half: OrderingAgreement) -> dict[str, Any]:
+    return {
+        **_fields(half, "annotators", "answers"),
+        "topics": [
+            _fields(topic, "id", "title", "annotators", *AGREEMENT_MEASURES)
+            for topic in half.topics
+        ],
+        **{measure: summary_data(getattr(half, measure)) for measure in AGREEMENT_MEASURES},
+        "matrix": _matrix(half.matrix),
+    }
+
+
+def _matrix(matrix: TauMatrix | Undefined) -> dict[str, Any]:
+    if isinstance(matrix, Undefined):
+        return {"annotators": None, "pairs": None, "reason": matrix.reason}
+    return {
+        "annotators": matrix.annotators,
+        "pairs": [_fields(pair, "first", "second", "tau", "n") for pair in matrix.pairs],
+    }
+
+
+def _grades(half: GradeAgreement) -> dict[str, Any]:
+    return {
+        **_fields(half, "judges", "items", "answers"),
+        "kendall_w": _fields(half.kendall_w, "value", "panels", "items", "chi2", "df", "p"),
+        "alpha": _fields(half.alpha, "value", "ci", "items", "topics"),
+        "systems": {
+            system.name: {
+                "n": system.n,
+                "counts": {given.grade: given.count for given in system.grades},
+                "shares": {given.grade: given.share for given in system.grades},
+            }
+            for system in half.systems
+        },
+    }
+
+
+def _system(system: SystemScores) -> dict[str, Any]:
+    return {
+        **{measure: summary_data(getattr(system, measure)) for measure in SYSTEM_MEASURES},
+        "topics": [_fields(topic, "id", *SYSTEM_MEASURES) for topic in system.topics],
+    }
+
+
+JSON = Format(label="JSON", extension="json", content_type="application/json", render=render)

@@ -1,0 +1,114 @@
+"""The report as one long table with a number in each row."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evaluation.reports.grades import GradeAgreement
+from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
+from evaluation.reports.orderings import OrderingAgreement
+from evaluation.reports.report import Report
+from evaluation.reports.systems import SystemScores
+from evaluation.stats import Interval, Summary, Undefined
+
+
+class Row(NamedTuple):
+    """`note` holds the text of a row that has no number, or why its number is undefined."""
+
+    section: str
+    topic: str
+    system: str
+    annotator: str
+    other_annotator: str
+    measure: str
+    statistic: str
+    value: float | None
+    n: int | None
+    note: str
+
+
+def report_rows(report: Report) -> Iterator[Row]:
+    for notice in report.notices:
+        yield _row("study", "notice", note=notice)
+    yield _row("study", "title", note=report.title)
+    yield _row("study", "language", note=report.language)
+    yield _row("study", "signature", note=report.signature)
+    yield _row("study", "answers", "count", report.answers)
+    yield _row("study", "simulated_answers", "count", report.simulated_answers)
+    if report.orderings:
+        yield from _ordering_rows(report.orderings)
+    if report.grades:
+        yield from _grade_rows(report.grades)
+    for system in report.systems:
+        yield from _system_rows(system)
+
+
+def _row(
+    section: str,
+    measure: str,
+    statistic: str = "",
+    value: float | Undefined | None = None,
+    n: int | None = None,
+    *,
+    topic: str = "",
+    system: str = "",
+    pair: tuple[str, str] = ("", ""),
+    note: str = "",
+) -> Row:
+    if isinstance(value, Undefined):
+        value, note = None, value.reason
+    return Row(section, topic, system, *pair, measure, statistic, value, n, note)
+
+
+def _ends(interval: Interval | Undefined) -> dict[str, float | Undefined]:
+    if isinstance(interval, Undefined):
+        return {"ci_low": interval, "ci_high": interval}
+    return {"ci_low": interval.low, "ci_high": interval.high}
+
+
+def _summary_rows(section: str, measure: str, summary: Summary, system: str = "") -> Iterator[Row]:
+    values = {name: getattr(summary, name) for name in ("mean", "sd", "min", "max")}
+    for statistic, value in (values | _ends(summary.ci)).items():
+        yield _row(section, measure, statistic, value, summary.n, system=system)
+
+
+def _ordering_rows(half: OrderingAgreement) -> Iterator[Row]:
+    yield _row("orderings", "annotators", "count", half.annotators)
+    yield _row("orderings", "answers", "count", half.answers)
+    for measure in AGREEMENT_MEASURES:
+        yield from _summary_rows("orderings", measure, getattr(half, measure))
+    for topic in half.topics:
+        if topic.title:
+            yield _row("topics", "title", topic=topic.id, note=topic.title)
+        for measure in AGREEMENT_MEASURES:
+            value = getattr(topic, measure)
+            yield _row("topics", measure, "value", value, topic.annotators, topic=topic.id)
+    if isinstance(half.matrix, Undefined):
+        yield _row("pairs", "tau", "mean", half.matrix)
+    else:
+        for pair in half.matrix.pairs:
+            yield _row("pairs", "tau", "mean", pair.tau, pair.n, pair=(pair.first, pair.second))
+
+
+def _grade_rows(half: GradeAgreement) -> Iterator[Row]:
+    for measure in ("judges", "items", "answers"):
+        yield _row("grades", measure, "count", getattr(half, measure))
+    for statistic in ("value", "panels", "chi2", "df", "p"):
+        value = getattr(half.kendall_w, statistic)
+        yield _row("grades", "kendall_w", statistic, value, half.kendall_w.items)
+    for statistic, value in ({"value": half.alpha.value} | _ends(half.alpha.ci)).items():
+        yield _row("grades", "alpha", statistic, value, half.alpha.items)
+    for system in half.systems:
+        for given in system.grades:
+            for statistic, value in (("count", given.count), ("share", given.share)):
+                yield _row(
+                    "system_grades", given.grade, statistic, value, system.n, system=system.name
+                )
+
+
+def _system_rows(system: SystemScores) -> Iterator[Row]:
+    for measure in SYSTEM_MEASURES:
+        yield from _summary_rows("systems", measure, getattr(system, measure), system.name)
+    for topic in system.topics:
+        for measure in SYSTEM_MEASURES:
+            value = getattr(topic, measure)
+            yield _row("system_topics", measure, "value", value, topic=topic.id, system=system.name)

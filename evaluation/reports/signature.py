@@ -1,0 +1,36 @@
+"""One line that tells whether two reports rest on the same answers and settings."""
+
+import hashlib
+import json
+
+from evaluation.stats.orders import LONGEST_RUN, SMOOTHING
+from evaluation.stats.summary import LEVEL, RESAMPLES
+from studies.corpus import Study
+from studies.corpus.version import VERSION
+
+
+def sign(study: Study, *, seed: int) -> str:
+    fields = {
+        "data": _data_hash(study),
+        "continuity": f"k{LONGEST_RUN}-a{SMOOTHING}",
+        "alpha": "ordinal-jackknife",
+        "ci": f"{LEVEL}-bootstrap-t-{RESAMPLES}",
+        "seed": seed,
+        "version": VERSION,
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items())
+
+
+def _data_hash(study: Study) -> str:
+    """Covers current answers and their ids; not texts, titles, timings or the order of listing."""
+    topics = sorted(
+        (
+            topic.id,
+            sorted((o.annotator, o.order) for o in topic.orderings),
+            sorted((o.system, o.round, o.author, o.order) for o in topic.system_orderings),
+            sorted((g.round, g.system, g.judge, g.grade) for g in topic.grades),
+        )
+        for topic in study.topics
+        if topic.orderings or topic.system_orderings or topic.grades
+    )
+    return hashlib.sha256(json.dumps(topics).encode()).hexdigest()[:16]
