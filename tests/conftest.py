@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from django.test import Client
 from hypothesis import settings
+
+from ordinate.transfer import import_study
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -17,3 +20,22 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("no third-party data: set ORDINATE_TEST_DATA to its folder")
     return folder
+
+
+@pytest.fixture
+def owner(db, django_user_model):
+    return django_user_model.objects.create_user("owner")
+
+
+@pytest.fixture
+def researcher(owner):
+    """A client signed in as the owner."""
+    client = Client()
+    client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
+def store(owner):
+    """Imports a `corpus.Study` as the owner's."""
+    return lambda data, slug="storms": import_study(data=data, slug=slug, owner=owner)

@@ -1,0 +1,17 @@
+from django.db import models
+
+from studies.models import Answer
+
+
+class HumanOrdering(Answer):
+    # Lists of extract keys.
+    order = models.JSONField()
+    start = models.JSONField(null=True)
+    moves = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignment", "revision"], name="one_ordering_per_revision"
+            )
+        ]

@@ -1,0 +1,95 @@
+"""Moves people's orderings between the database and `studies.corpus` values."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotator.models import HumanOrdering
+from studies import corpus
+from studies.answer_records import (
+    DETAIL_COLUMNS,
+    answer_columns,
+    answer_details,
+    store_turns,
+    tasks_by_topic,
+)
+from studies.corpus.model import Move
+from studies.models import Answer, Assignment, Participant, Role, Study
+from studies.records import BATCH, ordering_pool
+
+
+def current_orderings(study: Study) -> QuerySet[HumanOrdering]:
+    """The orderings that count, oldest first: the latest revision of each."""
+    return _all_orderings(study).filter(Answer.CURRENT)
+
+
+def _all_orderings(study: Study) -> QuerySet[HumanOrdering]:
+    return HumanOrdering.objects.filter(assignment__participant__study=study).order_by("id")
+
+
+def store_orderings(
+    *, study: Study, topics: Iterable[corpus.Topic], people: Mapping[str, Participant]
+) -> None:
+    pool = ordering_pool(study)
+    tasks = tasks_by_topic(pool)
+    turns = [
+        (
+            Assignment(
+                task_id=tasks[topic.id],
+                participant=people[ordering.annotator],
+                role=Role.ANNOTATOR,
+                state=Assignment.State.DONE,
+                start=ordering.start,
+                revision=len(ordering.earlier) + 1,
+            ),
+            ordering,
+        )
+        for topic in topics
+        for ordering in topic.orderings
+    ]
+    store_turns(pool=pool, turns=[assignment for assignment, _ in turns])
+    rows = [
+        HumanOrdering(
+            assignment=assignment,
+            revision=revision,
+            order=version.order,
+            start=version.start,
+            moves=[asdict(move) for move in version.moves],
+            **answer_columns(version),
+        )
+        for assignment, ordering in turns
+        for revision, version in enumerate((*ordering.earlier, ordering), start=1)
+    ]
+    HumanOrdering.objects.bulk_create(rows, BATCH)
+
+
+def load_orderings(
+    study: Study, *, details: bool, **only: Any
+) -> dict[int, list[corpus.HumanOrdering]]:
+    """Orderings by topic. `details` adds moves, comments and earlier versions."""
+    rows = _all_orderings(study) if details else current_orderings(study)
+    columns = ["assignment__task__topic", "assignment__participant__key", "order", "start"]
+    columns += ["seconds", *(("moves", *DETAIL_COLUMNS) if details else ())]
+    topics: dict[int, dict[str, corpus.HumanOrdering]] = defaultdict(dict)
+    for row in rows.filter(**only).values(*columns):
+        annotator = row["assignment__participant__key"]
+        latest = topics[row["assignment__task__topic"]]
+        more: dict[str, Any] = {}
+        if details:
+            more = answer_details(row)
+            more["moves"] = tuple(
+                Move(**move | {"extracts": tuple(move["extracts"])}) for move in row["moves"]
+            )
+            if before := latest.get(annotator):
+                more["earlier"] = (*before.earlier, replace(before, earlier=()))
+        latest[annotator] = corpus.HumanOrdering(
+            annotator=annotator,
+            order=tuple(row["order"]),
+            start=None if row["start"] is None else tuple(row["start"]),
+            seconds=row["seconds"],
+            **more,
+        )
+    return defaultdict(list, {topic: list(latest.values()) for topic, latest in topics.items()})

@@ -1,0 +1,124 @@
+"""Stores the rounds, frozen texts and grades of a `studies.corpus` study."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from evaluation.models import FrozenText, Grade, Round
+from studies import corpus
+from studies.answer_records import answer_columns, store_notes, store_turns, tasks_by_topic
+from studies.corpus.model import Round as RoundValue
+from studies.models import Assignment, Participant, Role, Study, Task
+from studies.records import BATCH
+
+
+def store_judging(*, study: Study, data: corpus.Study, people: Mapping[str, Participant]) -> None:
+    wanted = {value.id: value for value in data.rounds}
+    for topic in data.topics:
+        judges_notes = [note.round for note in topic.notes if note.role == Role.JUDGE]
+        for key in (*(grade.round for grade in topic.grades), *judges_notes):
+            if key not in wanted:
+                wanted[key] = RoundValue(id=key)
+    existing = {round_.key: round_ for round_ in study.rounds.select_related("pool")}
+    for key, value in wanted.items():
+        round_ = existing.get(key) or create_round(study=study, value=value)
+        store_texts(round_=round_, topics=data.topics)
+        _store_grades(round_, data.topics, people)
+        notes = [(t.id, note) for t in data.topics for note in _notes(t, key)]
+        store_notes(pool=round_.pool, notes=notes, people=people)
+
+
+def create_round(*, study: Study, value: RoundValue) -> Round:
+    pool = study.pools.create(role=Role.JUDGE, per_topic=value.judges_per_topic, is_open=value.open)
+    return study.rounds.create(
+        pool=pool, key=value.id, title=value.title, layout=value.layout, extra=dict(value.extra)
+    )
+
+
+def store_texts(*, round_: Round, topics: Sequence[corpus.Topic]) -> None:
+    """Freeze the orderings that name this round, and those that its grades are about."""
+    texts = {topic.id: _texts(topic, round_.key) for topic in topics}
+    topic_ids = dict(round_.study.topics.values_list("key", "id"))
+    new_tasks = [
+        Task(pool=round_.pool, topic_id=topic_ids[topic.id], offered=len(topic.extracts) > 1)
+        for topic in topics
+        if texts[topic.id] or _notes(topic, round_.key)
+    ]
+    Task.objects.bulk_create(new_tasks, BATCH, ignore_conflicts=True)
+    tasks = tasks_by_topic(round_.pool)
+    rows = [
+        FrozenText(
+            task_id=tasks[topic],
+            system=system,
+            order=ordering.order if ordering else None,
+            author=ordering.author if ordering else "",
+            extra=dict(ordering.extra) if ordering else {},
+        )
+        for topic, by_system in texts.items()
+        for system, ordering in by_system.items()
+    ]
+    # A text that is frozen already stays as it is.
+    FrozenText.objects.bulk_create(rows, BATCH, ignore_conflicts=True)
+    round_.pool.tasks.filter(texts__order__isnull=True).update(offered=False)
+
+
+def _texts(topic: corpus.Topic, key: str) -> dict[str, corpus.SystemOrdering | None]:
+    texts: dict[str, corpus.SystemOrdering | None] = {
+        ordering.system: ordering
+        for ordering in topic.system_orderings
+        if key and ordering.round == key
+    }
+    for grade in topic.grades:
+        if grade.round == key and grade.system not in texts:
+            texts[grade.system] = topic.judged_ordering(grade)
+    return texts
+
+
+def _notes(topic: corpus.Topic, key: str) -> list[corpus.model.Note]:
+    return [note for note in topic.notes if note.role == Role.JUDGE and note.round == key]
+
+
+def _store_grades(
+    round_: Round, topics: Sequence[corpus.Topic], people: Mapping[str, Participant]
+) -> None:
+    tasks = tasks_by_topic(round_.pool)
+    grades = [(tasks[t.id], g) for t in topics for g in t.grades if g.round == round_.key]
+    # A judge who has answered here keeps the revision, so that the new grades join the old.
+    answered = Assignment.objects.filter(task__pool=round_.pool, revision__gte=1)
+    kept = {(a.task_id, a.participant_id): a.revision for a in answered}
+    revisions: dict[tuple[int, int], int] = defaultdict(int)
+    for task, grade in grades:
+        turn = (task, people[grade.judge].pk)
+        revisions[turn] = kept.get(turn) or max(revisions[turn], len(grade.earlier) + 1)
+    turns = {
+        (task, judge): Assignment(
+            task_id=task,
+            participant_id=judge,
+            role=Role.JUDGE,
+            state=Assignment.State.DONE,
+            revision=revision,
+        )
+        for (task, judge), revision in revisions.items()
+    }
+    store_turns(pool=round_.pool, turns=turns.values())
+
+    frozen = FrozenText.objects.filter(task__pool=round_.pool)
+    text_ids = {
+        (task, system): pk for pk, task, system in frozen.values_list("pk", "task", "system")
+    }
+    rows = []
+    for task, grade in grades:
+        assignment = turns[task, people[grade.judge].pk]
+        versions = (*grade.earlier, grade)[-assignment.revision :]
+        rows += [
+            Grade(
+                assignment=assignment,
+                revision=revision,
+                text_id=text_ids[task, grade.system],
+                grade=version.grade,
+                position=version.position,
+                breaks=version.breaks,
+                **answer_columns(version),
+            )
+            for revision, version in enumerate(versions, assignment.revision - len(versions) + 1)
+        ]
+    Grade.objects.bulk_create(rows, BATCH)

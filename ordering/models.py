@@ -1,0 +1,42 @@
+from django.db import models
+
+from annotator.models import HumanOrdering
+from studies.models import Topic
+from studies.models.study import KEY_LENGTH
+
+
+class SystemOrdering(models.Model):
+    """An ordering that a researcher brought from another system."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="system_orderings")
+    system = models.CharField(max_length=KEY_LENGTH)
+    order = models.JSONField()
+    author = models.CharField(max_length=KEY_LENGTH, blank=True)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "system"], name="one_ordering_per_system")
+        ]
+
+
+class MethodOrdering(models.Model):
+    """What one of our methods makes of a topic now. Retraining replaces it."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="method_orderings")
+    method = models.CharField(max_length=KEY_LENGTH)
+    order = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "method"], name="one_ordering_per_method")
+        ]
+
+
+class Losses(models.Model):
+    """How wrong each expert was about one human ordering. Hedge's weights follow from the sums."""
+
+    ordering = models.OneToOneField(HumanOrdering, models.CASCADE, related_name="losses")
+    # Names the text and the code that the losses came from; others are computed again.
+    basis = models.CharField(max_length=64)
+    by_expert = models.JSONField()

@@ -1,0 +1,39 @@
+"""Moves imported systems' orderings between the database and `studies.corpus` values."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from ordering.models import SystemOrdering
+from studies import corpus
+from studies.models import Study
+from studies.records import BATCH
+
+
+def store_system_orderings(*, study: Study, topics: Iterable[corpus.Topic]) -> None:
+    """Save the orderings that belong to no round."""
+    topic_ids = dict(study.topics.values_list("key", "id"))
+    rows = [
+        SystemOrdering(
+            topic_id=topic_ids[topic.id],
+            system=ordering.system,
+            order=ordering.order,
+            author=ordering.author,
+            extra=dict(ordering.extra),
+        )
+        for topic in topics
+        for ordering in topic.system_orderings
+        if not ordering.round
+    ]
+    SystemOrdering.objects.bulk_create(rows, BATCH)
+
+
+def load_system_orderings(study: Study, **only: Any) -> dict[int, list[corpus.SystemOrdering]]:
+    orderings = defaultdict(list)
+    for row in SystemOrdering.objects.filter(topic__study=study, **only).order_by("id"):
+        orderings[row.topic_id].append(
+            corpus.SystemOrdering(
+                system=row.system, order=tuple(row.order), author=row.author, extra=row.extra
+            )
+        )
+    return orderings

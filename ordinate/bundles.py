@@ -1,0 +1,40 @@
+"""Joins the style sheets and scripts of a page into one request each, with no build step."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import django_htmx
+from django.conf import settings
+
+_HTMX = Path(django_htmx.__file__).parent / "static" / "django_htmx" / "htmx-2.min.js"
+_SORTABLE = "vendor/sortablejs/Sortable.min.js"
+
+# Patterns are relative to static/. The files of one pattern are joined in name order.
+BUNDLES: dict[str, list[Path | str]] = {
+    "research.css": ["css/base/*.css", "css/research/*.css"],
+    "research.js": [_HTMX, "js/research/*.js"],
+    "desk.css": ["css/base/*.css", "css/desk/*.css"],
+    "ordering.js": [_HTMX, _SORTABLE, "js/desk/*.js", "js/ordering/*.js"],
+    "judging.js": [_HTMX, "js/desk/*.js", "js/judging/*.js"],
+}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    content: bytes
+    digest: str
+
+
+@cache
+def bundle(name: str) -> Bundle:
+    root = settings.ASSETS_DIR / "static"
+    paths = [
+        path
+        for part in BUNDLES[name]
+        for path in ([part] if isinstance(part, Path) else sorted(root.glob(part)))
+    ]
+    separator = b"\n;\n" if name.endswith(".js") else b"\n"
+    content = separator.join(path.read_bytes() for path in paths)
+    return Bundle(content, hashlib.sha256(content).hexdigest()[:12])

@@ -1,0 +1,63 @@
+"""Turns the environment variables that an operator sets into values for the settings."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from platformdirs import user_data_path
+
+
+def data_dir() -> Path:
+    chosen = os.environ.get("ORDINATE_DATA_DIR")
+    return Path(chosen).expanduser().resolve() if chosen else user_data_path("ordinate", False)
+
+
+def secret_key() -> str:
+    """The operator's key, or one made on first use and kept in the data folder."""
+    if chosen := os.environ.get("ORDINATE_SECRET_KEY"):
+        return chosen
+    path = data_dir() / "secret-key"
+    if not path.exists() or not path.stat().st_size:
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_urlsafe(50), encoding="ascii")
+    return path.read_text(encoding="ascii").strip()
+
+
+def public_url() -> SplitResult:
+    given = os.environ.get("ORDINATE_PUBLIC_URL", "").strip()
+    url = urlsplit(given.rstrip("/"))
+    if given and (url.scheme not in ("http", "https") or not url.hostname or url.query):
+        raise SystemExit(
+            f"ORDINATE_PUBLIC_URL is {given!r}. Give a scheme, a host and any path prefix, "
+            "such as https://lab.example.org/ordinate."
+        )
+    return url
+
+
+def database() -> dict[str, Any]:
+    config: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": str(data_dir() / "ordinate.sqlite3"),
+    }
+    if url := os.environ.get("DATABASE_URL"):
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            config = {"ENGINE": ""}
+    if config["ENGINE"].endswith("sqlite3"):
+        config["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # FULL makes a commit outlive a power cut, so an acknowledged answer is on disk.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    elif not config["ENGINE"].endswith("postgresql"):
+        # The address is not repeated, because it may hold a password.
+        raise SystemExit(
+            "DATABASE_URL cannot be read. Write postgres://USER:PASSWORD@HOST:PORT/NAME, with "
+            "special characters percent-encoded, or unset it to use SQLite."
+        )
+    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}

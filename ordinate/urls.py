@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+from ordinate.views.bundles import serve_bundle
+from ordinate.views.health import health
+
+urlpatterns = [
+    path("assets/<str:digest>/<str:name>", serve_bundle, name="bundle"),
+    path("health/", health, name="health"),
+    path("", include("ordinate.research_urls")),
+    path("", include("studies.urls")),
+    path("", include("annotator.urls")),
+    path("", include("ordering.urls")),
+    path("", include("evaluation.urls")),
+]

@@ -1,0 +1,19 @@
+"""The WSGI application."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ordinate.settings")
+_django = get_wsgi_application()
+
+
+def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Any:
+    # Some proxies strip the path prefix and some pass it on: both work.
+    prefix = settings.FORCE_SCRIPT_NAME
+    if prefix and f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
+        environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix) or "/"
+    return _django(environ, start_response)

@@ -1,0 +1,20 @@
+from studies.models.people import Link, Participant, Role
+from studies.models.runs import Run
+from studies.models.study import Document, Extract, Study, Topic
+from studies.models.work import Answer, Assignment, Note, Pool, Task
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Document",
+    "Extract",
+    "Link",
+    "Note",
+    "Participant",
+    "Pool",
+    "Role",
+    "Run",
+    "Study",
+    "Task",
+    "Topic",
+]

@@ -1,0 +1,92 @@
+"""A study and its text.
+
+A `key` is the id that a thing has in the study file. `extra` keeps the file's unknown keys.
+"""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+KEY_LENGTH = 200
+
+
+def new_seed() -> int:
+    return secrets.randbits(31)
+
+
+class Study(models.Model):
+    slug = models.SlugField(max_length=60, unique=True)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="studies")
+    title = models.TextField(blank=True)
+    language = models.CharField(max_length=35, default="en")
+    fiction = models.BooleanField(default=False)
+    # Some answers come from a program. Kept here so that every page can say so without a query.
+    simulated = models.BooleanField(default=False)
+    # Never shown, so that nobody can work out a shuffle.
+    seed = models.PositiveIntegerField(default=new_seed)
+    require_sources = models.BooleanField(default=False)
+    ordering_instructions = models.TextField(blank=True)
+    judging_instructions = models.TextField(blank=True)
+    grade_definitions = models.JSONField(default=dict, blank=True)
+    reservation_minutes = models.PositiveIntegerField(default=60)
+    extra = models.JSONField(default=dict, blank=True)
+    settings_extra = models.JSONField(default=dict, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title or self.slug
+
+
+class Topic(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="topics")
+    key = models.CharField(max_length=KEY_LENGTH)
+    title = models.TextField(blank=True)
+    group = models.CharField(max_length=KEY_LENGTH)
+    # A hash of the documents and extracts: what is computed from them is cached under it.
+    digest = models.CharField(max_length=32)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_topic_per_key")]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+
+class Document(models.Model):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="documents")
+    key = models.CharField(max_length=KEY_LENGTH)
+    title = models.TextField(blank=True)
+    source = models.TextField(blank=True)
+    # ISO 8601 text, because a bare date and a time on that day mean different things.
+    published = models.CharField(max_length=40, blank=True)
+    paragraphs = models.JSONField(default=list)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "key"], name="one_document_per_key")
+        ]
+
+
+class Extract(models.Model):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="extracts")
+    key = models.CharField(max_length=KEY_LENGTH)
+    text = models.TextField()
+    document = models.ForeignKey(Document, models.RESTRICT, null=True, related_name="extracts")
+    sentence = models.PositiveIntegerField(null=True)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "key"], name="one_extract_per_key"),
+            models.CheckConstraint(
+                condition=Q(sentence=None) | Q(document__isnull=False, sentence__gte=1),
+                name="sentence_is_in_a_document",
+            ),
+        ]

@@ -1,0 +1,118 @@
+"""The work that is handed out, which is the same for ordering and for judging."""
+
+from django.db import models
+from django.db.models import F, Q
+
+from studies.models.people import Participant, Role
+from studies.models.study import Study, Topic
+
+
+class Pool(models.Model):
+    """A body of work: a study's ordering, or one of its judging rounds."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pools")
+    role = models.CharField(max_length=10, choices=Role)
+    per_topic = models.PositiveIntegerField()
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study"], condition=Q(role="annotator"), name="one_ordering_pool"
+            ),
+            models.CheckConstraint(condition=Q(per_topic__gte=1), name="pool_wants_someone"),
+        ]
+
+
+class Task(models.Model):
+    """One topic in one pool."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="tasks")
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="tasks")
+    # False where there is nothing to do, as with a single extract.
+    offered = models.BooleanField(default=True)
+    # The assignments that hold a place. Counted ahead so that handing out reads one index entry.
+    taken = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["pool", "topic"], name="one_task_per_topic")]
+        indexes = [models.Index(fields=["pool", "taken", "id"], name="least_covered_first")]
+
+
+class Assignment(models.Model):
+    """One person's turn at one task."""
+
+    class State(models.TextChoices):
+        RESERVED = "reserved"
+        LAPSED = "lapsed"
+        SKIPPED = "skipped"
+        DONE = "done"
+
+    HOLDING = (State.RESERVED, State.DONE)
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="assignments")
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="assignments")
+    role = models.CharField(max_length=10, choices=Role)
+    state = models.CharField(max_length=10, choices=State, default=State.RESERVED)
+    expires = models.DateTimeField(null=True)
+    # What the person was shown first, in the desk's own terms.
+    start = models.JSONField(null=True)
+    draft = models.JSONField(null=True)
+    # Stamps are milliseconds on the server's clock. They order work that arrives out of turn.
+    draft_stamp = models.BigIntegerField(default=0)
+    answer_stamp = models.BigIntegerField(default=0)
+    # The number of the answer that counts; 0 before the first.
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "task"], name="one_turn_per_task"),
+            models.UniqueConstraint(
+                fields=["participant", "role"],
+                condition=Q(state="reserved"),
+                name="one_reservation_at_a_time",
+            ),
+            models.CheckConstraint(
+                condition=Q(state="done", revision__gte=1) | (~Q(state="done") & Q(revision=0)),
+                name="done_means_answered",
+            ),
+        ]
+        indexes = [models.Index(fields=["expires"], name="reservations_by_expiry")]
+
+
+class Answer(models.Model):
+    """Answers are only ever added: a revision is a new row."""
+
+    CURRENT = Q(revision=F("assignment__revision"))
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="%(class)ss")
+    revision = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True)
+    opened = models.JSONField(default=list)
+    comment = models.TextField(blank=True)
+    # Unknown for some imported answers.
+    submitted = models.DateTimeField(null=True)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Note(models.Model):
+    """A flag on a topic, or the reason for skipping it."""
+
+    class Kind(models.TextChoices):
+        FLAG = "flag"
+        SKIP = "skip"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="notes")
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="notes")
+    kind = models.CharField(max_length=4, choices=Kind)
+    reason = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    submitted = models.DateTimeField(null=True)
+    extra = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["id"]

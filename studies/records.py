@@ -1,0 +1,196 @@
+"""Moves a study's settings, text and people between the database and `studies.corpus` values."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import Any
+
+from studies import corpus
+from studies.corpus.model import Participant as ParticipantValue
+from studies.corpus.model import Settings
+from studies.models import Document, Extract, Participant, Pool, Role, Study, Task, Topic
+
+BATCH = 500
+# Settings that have one name in the file and in the Study table.
+_PLAIN_SETTINGS = (
+    "require_sources",
+    "ordering_instructions",
+    "judging_instructions",
+    "grade_definitions",
+)
+
+
+def create_study(*, data: corpus.Study, slug: str, owner: Any) -> Study:
+    """Store a study's own fields and its ordering pool, without topics."""
+    study = Study.objects.create(
+        slug=slug,
+        owner=owner,
+        title=data.title,
+        language=data.language,
+        fiction=data.fiction,
+        extra=dict(data.extra),
+        settings_extra=dict(data.settings.extra),
+        **{name: getattr(data.settings, name) for name in _PLAIN_SETTINGS},
+    )
+    study.pools.create(role=Role.ANNOTATOR, per_topic=data.settings.annotators_per_topic)
+    return study
+
+
+def ordering_pool(study: Study) -> Pool:
+    return study.pools.get(role=Role.ANNOTATOR)
+
+
+def text_digest(topic: corpus.Topic) -> str:
+    documents = [[d.id, d.title, d.source, d.published, d.paragraphs] for d in topic.documents]
+    extracts = [[e.id, e.text, e.document, e.sentence] for e in topic.extracts]
+    return hashlib.sha256(json.dumps([documents, extracts]).encode()).hexdigest()[:32]
+
+
+def store_topics(*, study: Study, topics: Collection[corpus.Topic]) -> None:
+    rows = Topic.objects.bulk_create(
+        Topic(
+            study=study,
+            key=topic.id,
+            title=topic.title,
+            group=topic.group,
+            digest=text_digest(topic),
+            extra=dict(topic.extra),
+        )
+        for topic in topics
+    )
+    pairs = list(zip(rows, topics, strict=True))
+    documents = {
+        (row.pk, document.id): Document(
+            topic=row,
+            key=document.id,
+            title=document.title,
+            source=document.source,
+            published=document.published or "",
+            paragraphs=document.paragraphs,
+            extra=dict(document.extra),
+        )
+        for row, topic in pairs
+        for document in topic.documents
+    }
+    Document.objects.bulk_create(documents.values(), BATCH)
+    extracts = [
+        Extract(
+            topic=row,
+            key=extract.id,
+            text=extract.text,
+            document=documents[row.pk, extract.document] if extract.document else None,
+            sentence=extract.sentence,
+            extra=dict(extract.extra),
+        )
+        for row, topic in pairs
+        for extract in topic.extracts
+    ]
+    Extract.objects.bulk_create(extracts, BATCH)
+    pool = ordering_pool(study)
+    Task.objects.bulk_create(
+        Task(pool=pool, topic=row, offered=len(topic.extracts) > 1) for row, topic in pairs
+    )
+
+
+def store_participants(*, study: Study, data: corpus.Study) -> dict[str, Participant]:
+    """Add everyone whom `data` lists or who answers in it. Returns the whole study's, by key."""
+    people = {person.id: person for person in data.participants}
+    for topic in data.topics:
+        for key in (
+            *(ordering.annotator for ordering in topic.orderings),
+            *(grade.judge for grade in topic.grades),
+            *(note.participant for note in topic.notes),
+        ):
+            if key not in people:
+                people[key] = ParticipantValue(id=key)
+    known = set(study.participants.values_list("key", flat=True))
+    new = Participant.objects.bulk_create(
+        Participant(study=study, key=key, simulated=person.simulated, extra=dict(person.extra))
+        for key, person in people.items()
+        if key not in known
+    )
+    if any(person.simulated for person in new):
+        study.simulated = True
+        study.save(update_fields=["simulated"])
+    return {person.key: person for person in study.participants.all()}
+
+
+def load_study(study: Study, topics: Iterable[corpus.Topic]) -> corpus.Study:
+    settings = Settings(
+        annotators_per_topic=ordering_pool(study).per_topic,
+        extra=study.settings_extra,
+        **{name: getattr(study, name) for name in _PLAIN_SETTINGS},
+    )
+    people = [
+        ParticipantValue(id=person.key, simulated=person.simulated, extra=person.extra)
+        for person in study.participants.all()
+    ]
+    return corpus.Study(
+        title=study.title,
+        language=study.language,
+        fiction=study.fiction,
+        settings=settings,
+        participants=tuple(p for p in people if p != ParticipantValue(id=p.id)),
+        topics=tuple(topics),
+        extra=study.extra,
+    )
+
+
+def load_topics(study: Study, *, text: bool = True, **only: Any) -> dict[int, corpus.Topic]:
+    """Topics without their answers, by primary key. Without `text`, extracts are bare ids."""
+    topics = study.topics.filter(**only)
+    # Read first: a topic and its text are stored together, so each of these has all its text.
+    rows = list(topics)
+    documents = defaultdict(list)
+    extracts = defaultdict(list)
+    extract_rows = Extract.objects.filter(topic__in=topics)
+    if text:
+        keys = {}
+        for document in Document.objects.filter(topic__in=topics).iterator(BATCH):
+            keys[document.pk] = document.key
+            documents[document.topic_id].append(_document_value(document))
+        for extract in extract_rows:
+            extracts[extract.topic_id].append(
+                corpus.Extract(
+                    id=extract.key,
+                    text=extract.text,
+                    document=keys.get(extract.document_id or 0),
+                    sentence=extract.sentence,
+                    extra=extract.extra,
+                )
+            )
+    else:
+        for topic_id, key in extract_rows.values_list("topic_id", "key"):
+            extracts[topic_id].append(corpus.Extract(id=key, text=""))
+    return {
+        row.pk: corpus.Topic(
+            id=row.key,
+            title=row.title,
+            group=row.group,
+            documents=tuple(documents[row.pk]),
+            extracts=tuple(extracts[row.pk]),
+            extra=row.extra,
+        )
+        for row in rows
+    }
+
+
+def _document_value(row: Document) -> corpus.Document:
+    return corpus.Document(
+        id=row.key,
+        title=row.title,
+        source=row.source,
+        published=row.published or None,
+        paragraphs=tuple(tuple(paragraph) for paragraph in row.paragraphs),
+        extra=row.extra,
+    )
+
+
+def stored_time(moment: str | None) -> datetime | None:
+    return datetime.fromisoformat(moment) if moment else None
+
+
+def loaded_time(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None

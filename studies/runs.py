@@ -1,0 +1,55 @@
+"""Asking for background work, and claiming it."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from studies.locking import locked
+from studies.models import Run, Study
+
+# Called with the step's name, how much is done and how much there is.
+Progress = Callable[[str, int, int], None]
+
+STALE_AFTER = timedelta(seconds=15)
+
+
+def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
+    """Queue a run, unless the same one is waiting already.
+
+    Call it inside the locked write that makes the run necessary. A worker claims under the same
+    lock, so a waiting run cannot start before that write is visible.
+    """
+    identity = json.dumps([study.pk, kind, arguments], sort_keys=True)
+    fingerprint = hashlib.sha256(identity.encode()).hexdigest()
+    if not Run.objects.filter(state=Run.State.QUEUED, fingerprint=fingerprint).exists():
+        run = Run(study=study, kind=kind, arguments=arguments, fingerprint=fingerprint)
+        Run.objects.bulk_create([run], ignore_conflicts=True)
+
+
+def latest_run(study: Study, kind: str, **arguments: Any) -> Run | None:
+    """The run to show on a page: the one under way, else the newest."""
+    runs = study.runs.filter(kind=kind, **{f"arguments__{k}": v for k, v in arguments.items()})
+    return runs.filter(state=Run.State.RUNNING).first() or runs.order_by("id").last()
+
+
+def claim_run() -> Run | None:
+    """Take the oldest run that is waiting, or whose worker has died."""
+    running = Run.objects.filter(state=Run.State.RUNNING)
+    claimable = Run.objects.filter(
+        (Q(state=Run.State.QUEUED) & ~Q(fingerprint__in=running.values("fingerprint")))
+        | Q(state=Run.State.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
+    )
+    while run := claimable.order_by("id").first():
+        with locked(run.study_id):
+            won = claimable.filter(pk=run.pk, attempt=run.attempt).update(
+                state=Run.State.RUNNING, attempt=run.attempt + 1, heartbeat=timezone.now()
+            )
+        if won:
+            run.state, run.attempt = Run.State.RUNNING, run.attempt + 1
+            return run
+    return None
