@@ -1,0 +1,101 @@
+"""Learns how far to trust each expert: algorithm 2 of Bollegala, Okazaki and Ishizuka."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ordering.methods.experts import EXPERTS
+from ordering.methods.experts.expert import Preferences
+from ordering.methods.greedy import greedy_order
+from ordering.methods.material import Material, TopicText
+from ordering.methods.method import Method, Orderer
+from ordering.methods.training import Training
+
+# The paper's five. Experts registered for other methods do not join them.
+HEDGE_EXPERTS = ("chronology", "probabilistic", "topical-closeness", "precedence", "succession")
+BETA = 0.5
+
+
+def ordering_losses(material: Material, topic_id: str, order: Sequence[str]) -> np.ndarray | None:
+    """Each expert's loss on one person's order (equation 22); None if it has no pair.
+
+    The array follows `HEDGE_EXPERTS`. It is kept in the material, and so is read-only.
+    """
+    topic = material.topic(topic_id)
+
+    def compute() -> np.ndarray | None:
+        numbers = topic.numbers(order)
+        if len(numbers) < 2:
+            return None
+        losses = np.array([loss(EXPERTS[name].about(topic), numbers) for name in HEDGE_EXPERTS])
+        losses.flags.writeable = False
+        return losses
+
+    return topic.keep((ordering_losses, tuple(order)), compute)
+
+
+def loss(preferences: Preferences, order: list[int]) -> float:
+    """The mean of 1 − PREF(u, v, Q) over all u before v, where Q is what precedes u."""
+    agreement = sum(
+        preferences(order[:place])[first, order[place + 1 :]].sum()
+        for place, first in enumerate(order[:-1])
+    )
+    return 1 - agreement / (len(order) * (len(order) - 1) / 2)
+
+
+def weights_after(summed_losses: np.ndarray) -> np.ndarray:
+    """The weights that any rounds with these summed losses lead to, from an equal start."""
+    # Measured from the best expert, so that the largest term is 1 and they cannot all underflow.
+    weights = BETA ** (summed_losses - summed_losses.min(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def weight_history(losses: ArrayLike) -> np.ndarray:
+    """For n rows of losses, n + 1 rows of weights: before any ordering, then after each."""
+    rows = np.asarray(losses, dtype=float)
+    start = np.zeros((1, len(HEDGE_EXPERTS)))
+    return weights_after(np.vstack([start, rows.cumsum(axis=0)]) if rows.size else start)
+
+
+class LearnedWeights:
+    """The weights for each group, from one pass over people's orderings."""
+
+    def __init__(self, training: Training) -> None:
+        self._training = training
+        # Exact fractions: subtracting floats would leave a trace of the group that is left out.
+        nothing = np.array([Fraction(0)] * len(HEDGE_EXPERTS))
+        self._by_group: dict[str | None, np.ndarray] = defaultdict(nothing.copy)
+        for example in training.material.track("Learning from orderings", training.examples):
+            losses = ordering_losses(training.material, example.topic_id, example.order)
+            if losses is not None:
+                self._by_group[example.group] += np.array([Fraction(value) for value in losses])
+        self._total = sum(self._by_group.values(), nothing)
+
+    def for_group(self, group: str) -> dict[str, float]:
+        summed = self._total - self._by_group[self._training.left_out(group)]
+        return dict(zip(HEDGE_EXPERTS, weights_after(summed.astype(float)).tolist(), strict=True))
+
+
+def total_preferences(topic: TopicText, weights: Mapping[str, float]) -> Preferences:
+    """The weighted sum of the named experts (equation 2)."""
+    votes = [(weight, EXPERTS[name].about(topic)) for name, weight in weights.items()]
+    nothing = np.zeros((len(topic), len(topic)))
+    return lambda placed: sum((weight * expert(placed) for weight, expert in votes), nothing)
+
+
+def _prepare(training: Training) -> Orderer:
+    weights = LearnedWeights(training)
+    return lambda topic, generator: greedy_order(
+        len(topic), total_preferences(topic, weights.for_group(topic.group)), generator
+    )
+
+
+HEDGE = Method(
+    name="hedge",
+    summary="Lets five experts vote, each weighted by how well it matches people's orderings.",
+    prepare=_prepare,
+    learns=True,
+)

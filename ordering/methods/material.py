@@ -1,0 +1,123 @@
+"""The analysed text of a study, which is all that experts and methods see of it."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ordering.methods.features import content_words, cosines, nouns_and_verbs
+from ordering.methods.transitions import TransitionModel
+from ordering.text import Analyser, analyser_for
+from studies.corpus import Document, InputError, Study, Topic
+
+Progress = Callable[[str, int, int], None]
+T = TypeVar("T")
+
+
+class Material:
+    """The text of a study, analysed on first use and kept.
+
+    It holds no answers, so one instance serves for as long as the text stays the same.
+    `progress(step, done, total)` hears of slow steps, and may be replaced at any time.
+    """
+
+    def __init__(self, study: Study, *, progress: Progress | None = None) -> None:
+        self.language = study.language
+        self.progress = progress
+        self._topics = {topic.id: TopicText(topic, self) for topic in study.topics}
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return analyser_for(self.language)
+
+    @cached_property
+    def transitions(self) -> TransitionModel:
+        """Learned from the source documents. One that several topics list counts once."""
+        distinct = {
+            document.sentences
+            for topic in self._topics.values()
+            for document in topic.documents.values()
+        }
+        # Sorted, so that words get the same numbers however the study lists its documents.
+        return TransitionModel(
+            [nouns_and_verbs(self.analyser, sentence) for sentence in sentences]
+            for sentences in self.track("Reading the articles", sorted(distinct))
+        )
+
+    def topic(self, topic_id: str) -> "TopicText":
+        if topic_id not in self._topics:
+            raise InputError(f"The study has no topic {topic_id!r}.")
+        return self._topics[topic_id]
+
+    def covers(self, study: Study) -> bool:
+        """Whether every topic of `study` is here, with the same text."""
+        return study.language == self.language and all(
+            topic.id in self._topics and self._topics[topic.id].has_text_of(topic)
+            for topic in study.topics
+        )
+
+    def track(self, step: str, items: Sequence[T]) -> Iterator[T]:
+        """Yield the items, and report progress in at most about a hundred calls."""
+        stride = len(items) // 100 + 1
+        for done, item in enumerate(items):
+            if self.progress and done % stride == 0:
+                self.progress(step, done, len(items))
+            yield item
+        if self.progress and items:
+            self.progress(step, len(items), len(items))
+
+
+class TopicText:
+    """One topic without its answers. Extracts are numbered from 0 in the order of their ids."""
+
+    def __init__(self, topic: Topic, material: Material) -> None:
+        self.material = material
+        self.id = topic.id
+        self.group = topic.group
+        self.extracts = tuple(sorted(topic.extracts, key=lambda extract: extract.id))
+        self.documents = {d.id: d for d in sorted(topic.documents, key=lambda d: d.id)}
+        self._kept: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.extracts)
+
+    def has_text_of(self, topic: Topic) -> bool:
+        other = TopicText(topic, self.material)
+        return (
+            self.group == other.group
+            and self.extracts == other.extracts
+            and self.documents == other.documents
+        )
+
+    def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of `compute`, which runs only the first time that `key` is asked for."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]
+
+    def numbers(self, order: Sequence[str]) -> list[int]:
+        """An order of extract ids as extract numbers."""
+        number_of = {extract.id: number for number, extract in enumerate(self.extracts)}
+        if sorted(order) != list(number_of):
+            raise InputError(
+                f"Topic {self.id!r}: an order must name each of its extracts once "
+                f"({', '.join(number_of)}), but this one has {', '.join(order) or 'none'}."
+            )
+        return [number_of[extract_id] for extract_id in order]
+
+    @cached_property
+    def sources(self) -> tuple[Document | None, ...]:
+        """The document of each extract."""
+        return tuple(
+            None if extract.document is None else self.documents.get(extract.document)
+            for extract in self.extracts
+        )
+
+    def similarity_to(self, sentences: Sequence[str]) -> np.ndarray:
+        """The cosine of sentence i and extract j at [i, j]."""
+        analyser = self.material.analyser
+        return cosines(
+            [content_words(analyser, sentence) for sentence in sentences],
+            [content_words(analyser, extract.text) for extract in self.extracts],
+        )

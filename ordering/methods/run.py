@@ -1,0 +1,53 @@
+"""Runs a method over a study."""
+
+import hashlib
+
+import numpy as np
+
+from ordering.methods.material import Material, Progress
+from ordering.methods.registry import method_named
+from ordering.methods.training import Training, training_for
+from studies.corpus import InputError, Study
+
+
+def order_topics(
+    study: Study,
+    method: str,
+    *,
+    train: Study | None = None,
+    seed: int = 0,
+    material: Material | None = None,
+    progress: Progress | None = None,
+) -> dict[str, tuple[str, ...]]:
+    """Order the extracts of every topic, and return their ids by topic id.
+
+    A method that learns does so from the orderings in `train`, or else in `study`, but never
+    from those of the group of the topic being ordered. A group in `train` is that same group
+    if it has the same id and some sentence in common with it.
+
+    Pass the study's `material` to analyse its text only once over many calls.
+    """
+    chosen = method_named(method)
+    if material is None:
+        material = Material(study)
+    elif not material.covers(study):
+        raise InputError("The material was made from other text. Make a new Material(study).")
+    own_progress = material.progress
+    material.progress = progress or own_progress
+    try:
+        training = training_for(study, material, train) if chosen.learns else Training(material)
+        order = chosen.prepare(training)
+        orders = {}
+        for topic in material.track("Ordering the topics", study.topics):
+            text = material.topic(topic.id)
+            numbers = order(text, topic_generator(seed, topic.id))
+            orders[topic.id] = tuple(text.extracts[number].id for number in numbers)
+        return orders
+    finally:
+        material.progress = own_progress
+
+
+def topic_generator(seed: int, topic_id: str) -> np.random.Generator:
+    """A generator of the topic's own, so that no topic depends on the draws of another."""
+    digest = hashlib.sha256(f"{seed}:{topic_id}".encode(errors="surrogatepass")).digest()
+    return np.random.default_rng(int.from_bytes(digest))

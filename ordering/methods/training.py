@@ -1,0 +1,56 @@
+"""People's orderings as a learning method receives them, and which it must leave out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ordering.methods.material import Material
+from studies.corpus import Study
+
+
+@dataclass(frozen=True)
+class Example:
+    """One person's ordering of a topic in `Training.material`."""
+
+    group: str
+    topic_id: str
+    order: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Training:
+    material: Material
+    examples: tuple[Example, ...] = ()
+    # The groups that also occur in the study being ordered.
+    shared_groups: frozenset[str] = frozenset()
+
+    def left_out(self, group: str) -> str | None:
+        """The group whose examples must play no part in ordering a topic of `group`."""
+        return group if group in self.shared_groups else None
+
+
+def training_for(study: Study, material: Material, train: Study | None) -> Training:
+    """What may be learned from `train`, or else from `study` itself, to order `study`."""
+    if train is None or train is study:
+        return Training(material, _examples(study), frozenset(t.group for t in study.topics))
+    # Ids such as "t1" recur in unrelated studies, so an id alone does not make a group shared.
+    ours, theirs = _texts_by_group(study), _texts_by_group(train)
+    shared = frozenset(group for group in ours if ours[group] & theirs[group])
+    return Training(Material(train, progress=material.progress), _examples(train), shared)
+
+
+def _examples(study: Study) -> tuple[Example, ...]:
+    examples = [
+        Example(topic.group, topic.id, ordering.order)
+        for topic in study.topics
+        for ordering in topic.orderings
+    ]
+    return tuple(sorted(examples, key=lambda example: (example.topic_id, example.order)))
+
+
+def _texts_by_group(study: Study) -> dict[str, set[str]]:
+    texts = defaultdict(set)
+    for topic in study.topics:
+        texts[topic.group].update(extract.text for extract in topic.extracts)
+        for document in topic.documents:
+            texts[topic.group].update(document.sentences)
+    return texts

@@ -1,0 +1,56 @@
+"""What every analyser gives, and the part that word-by-word analysers share."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from importlib.resources import files
+from typing import Literal, NamedTuple, Protocol
+
+from ordering.text.words import split_words
+
+WordClass = Literal["noun", "verb", "adjective", "adverb", "other"]
+
+CACHED_WORDS = 100_000
+CACHED_SENTENCES = 20_000
+
+
+class Token(NamedTuple):
+    """One word. `text` and `lemma` are case-folded."""
+
+    text: str
+    lemma: str
+    word_class: WordClass = "other"
+    stop: bool = False
+
+
+class Analyser(Protocol):
+    # False where there is no tagger, and so every word class is "other".
+    has_word_classes: bool
+
+    def tokens(self, sentence: str) -> tuple[Token, ...]:
+        """The words of a sentence, without punctuation."""
+
+
+class WordAnalyser(ABC):
+    """An analyser that looks at one word at a time, and so can remember its answers."""
+
+    has_word_classes = False
+
+    def __init__(self) -> None:
+        self._token = lru_cache(CACHED_WORDS)(self.read_word)
+        self._tokens = lru_cache(CACHED_SENTENCES)(self._read_sentence)
+
+    @abstractmethod
+    def read_word(self, word: str, opens_sentence: bool) -> Token: ...
+
+    def tokens(self, sentence: str) -> tuple[Token, ...]:
+        return self._tokens(sentence)
+
+    def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
+        token = self._token
+        return tuple([token(word, not index) for index, word in enumerate(split_words(sentence))])
+
+
+def stop_words(language: str) -> frozenset[str]:
+    """The words in `stopwords/LANGUAGE.txt`; none for a language without that file."""
+    listing = files("ordering.text") / "stopwords" / f"{language}.txt"
+    return frozenset(listing.read_text(encoding="utf-8").split() if listing.is_file() else ())

@@ -1,0 +1,27 @@
+"""Which analyser reads which language."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from ordering.text.analyser import Analyser
+from ordering.text.english import EnglishAnalyser
+from ordering.text.lemmas import LemmaAnalyser, has_dictionary
+from ordering.text.plain import PlainAnalyser
+
+# Languages with an analyser of their own, by primary subtag.
+ANALYSERS: dict[str, Callable[[], Analyser]] = {
+    "en": EnglishAnalyser,
+}
+
+
+def analyser_for(language: str) -> Analyser:
+    """The best analyser for a language tag such as "en" or "pt-BR". Every tag has one."""
+    return _analyser(re.split("[-_]", language.strip().lower())[0])
+
+
+@lru_cache(8)
+def _analyser(language: str) -> Analyser:
+    if language in ANALYSERS:
+        return ANALYSERS[language]()
+    return LemmaAnalyser(language) if has_dictionary(language) else PlainAnalyser()
