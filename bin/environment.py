@@ -66,7 +66,7 @@ def become(*arguments: str | Path) -> None:
     if WINDOWS:
         # There, exec hands the prompt back while the program still runs.
         sys.exit(run(*arguments))
-    os.execv(PYTHON, [PYTHON, *arguments])
+    os.execv(PYTHON, (PYTHON, *arguments))
 
 
 def _stamp(name: str) -> Path:
