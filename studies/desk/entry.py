@@ -1,0 +1,50 @@
+"""How a participant gets in and is recognised.
+
+A personal link leaves its token in a cookie whose path is that person's desk. So the address bar
+holds no secret, and several people's desks can be open in one browser.
+"""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from studies.desk.language import speak_to_participant
+from studies.links import find_link
+from studies.models import Participant
+
+COOKIE = "ordinate_link"
+
+
+@login_not_required
+@never_cache
+@require_safe
+@speak_to_participant
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    link = find_link(token)
+    if link is None:
+        return render(request, "studies/desk/bad_link.html", status=404)
+    desk = reverse(f"{link.role}:desk", args=[link.participant_id])
+    response = redirect(desk)
+    response.set_cookie(
+        COOKIE,
+        token,
+        max_age=timedelta(days=30),
+        path=desk,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def recognise(request: HttpRequest, *, participant_id: int, role: str) -> Participant | None:
+    link = find_link(request.COOKIES.get(COOKIE, ""))
+    if link and (link.participant_id, link.role) == (participant_id, role):
+        return link.participant
+    return None
