@@ -14,11 +14,16 @@ ISO_8601 = re.compile(
     r" ?(?P<offset>Z|[+-]\d\d(?::?[0-5]\d)?)?)?",
     re.ASCII,
 )
+# With the year first, the month always comes before the day, whatever parts them.
+YEAR_FIRST = re.compile(r"^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)日?", re.ASCII)
+ONE_DIGIT_HOUR = re.compile(r"(?<=[T ])(?=\d:)", re.ASCII)
 
 
 def normalise_published(text: str) -> str:
     """An ISO 8601 date or time, as precise as given, that `datetime.fromisoformat` reads."""
-    parts = ISO_8601.fullmatch(" ".join(text.upper().split()))
+    tidy = " ".join(text.upper().split())
+    tidy = YEAR_FIRST.sub(lambda date: "{}-{:0>2}-{:0>2}".format(*date.groups()), tidy)
+    parts = ISO_8601.fullmatch(ONE_DIGIT_HOUR.sub("0", tidy))
     if not parts:
         raise InputError(
             f"{quote(text)} is not an ISO 8601 date. Write year-month-day, as in 2024-03-01, "

@@ -56,9 +56,10 @@ def _decode_strictly(data: bytes, encoding: str, name: str) -> str:
 
 
 def _wide_encoding(data: bytes) -> str | None:
-    """The form of UTF-16 or UTF-32 in which the zero bytes turn out to be halves of ASCII."""
+    """The form of UTF-16 or UTF-32 that gives the most ASCII, kana and CJK punctuation."""
     sample = data[:SAMPLE_BYTES]
-    if sample.count(0) * 200 < len(sample):
+    # Wide text with little ASCII has few zeros, but other control bytes. Else the zero is a stray.
+    if sample.count(0) * 10 < len(sample) and not re.search(rb"[\x01-\x08\x0e-\x19]", sample):
         return None
 
     def plain_characters(encoding: str) -> int:
@@ -66,12 +67,10 @@ def _wide_encoding(data: bytes) -> str | None:
         # One replacement may be a character that the sample cut in two.
         if "\0" in text or text.count("\ufffd") > 1:
             return 0
-        return len(re.findall(r"[\t\n\r -~]", text))
+        return len(re.findall("[\t\n\r -~\u3001-\u30ff\uff01-\uff1f]", text))
 
     best = max(WIDE, key=plain_characters)
-    # A stray zero in a narrow file also makes one ASCII character, among ASCII read as ideographs.
-    narrow = sample.count(0) * 10 < len(sample) and _fits(sample, "utf-8")
-    return best if plain_characters(best) and not narrow else None
+    return best if plain_characters(best) else None
 
 
 def _is_damaged_utf8(data: bytes) -> bool:
@@ -96,9 +95,16 @@ def _legacy_encoding(data: bytes, name: str) -> str:
         except LookupError:
             continue
         encoding = SUPERSETS.get(encoding, encoding)
-        if encoding in fitting or (guess["confidence"] >= 0.5 and _fits(data, encoding)):
+        likely = encoding in fitting or (guess["confidence"] >= 0.5 and _fits(data, encoding))
+        if likely and not _is_garbled(sample.decode(encoding, "replace")):
             return encoding
     raise InputError(f"{name}: the file's encoding cannot be told. {SAVE_AS_UTF8}")
+
+
+def _is_garbled(text: str) -> bool:
+    """Words made of accented letters alone, and private-use characters, mean a wrong encoding."""
+    odd = sum(map(len, re.findall("[¡-ÿ]{4,}|[\ue000-\uf8ff]", text)))
+    return odd * 10 > len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _looks_western(sample: bytes) -> bool:
@@ -111,6 +117,7 @@ def _looks_western(sample: bytes) -> bool:
     as_japanese = sample.decode("cp932", "replace")
     if "\ufffd" not in as_japanese and re.search("[ぁ-ヿ]|[一-鿿]{2}", as_japanese):
         return False
+    # A pair that stands alone as a word is a Chinese character.
     return not re.search(rb'(?:^|[\s",;])(?:[\xb0-\xf7][\xa1-\xfe])(?:$|[\s",;])', sample)
 
 

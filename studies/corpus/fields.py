@@ -3,6 +3,7 @@
 A wrong value is noted as a problem and a harmless one is returned, so that reading can go on.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
@@ -15,6 +16,7 @@ from studies.corpus.problems import Problems
 
 LONGEST_ID = 200
 MOST_SECONDS = 10**9
+NUMERAL = re.compile(r"[0-9]{1,15}(\.[0-9]{1,20})?")
 
 Item = TypeVar("Item")
 
@@ -40,6 +42,13 @@ class Fields:
             near = _nearest(key, tuple(other for other in self.values if other != key))
             mend = f"Is {quote(near)} a misspelling of it?" if near else "Add it."
             self.refuse(f"{quote(key)} is missing. {mend}")
+        return value
+
+    def number(self, key: str, *, required: bool = False) -> Any:
+        """The raw value, except that a number in quotes is read as that number."""
+        value = self.get(key, required=required)
+        if isinstance(value, str) and (numeral := NUMERAL.fullmatch(value.strip())):
+            return float(numeral[0]) if numeral[1] else int(numeral[0])
         return value
 
     def text(self, key: str) -> str:
@@ -88,7 +97,7 @@ class Fields:
         return value is True
 
     def count(self, key: str, most: int, *, required: bool = False) -> int | None:
-        value = self.get(key, required=required)
+        value = self.number(key, required=required)
         if value is None:
             return None
         if is_whole(value) and 1 <= value <= most:
@@ -97,7 +106,7 @@ class Fields:
         return None
 
     def seconds(self) -> float | None:
-        value = self.get("seconds")
+        value = self.number("seconds")
         if value is None:
             return None
         if type(value) in (int, float) and 0 <= value <= MOST_SECONDS:

@@ -54,7 +54,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _mend(text: str, position: int) -> str:
     before, after = text[:position].rstrip(), text[position:].lstrip()
-    if not after:
+    if not after or (after[0] == '"' and '"' not in after[1:] and before.endswith(tuple(":,[{"))):
         return "The file ends too early: close every bracket, or copy the file again."
     if (before.endswith(",") and after[0] in "]}") or re.match(r",\s*[]}]", after):
         return "Remove the comma before the closing bracket."
@@ -62,6 +62,8 @@ def _mend(text: str, position: int) -> str:
         return 'Use straight double quotes (") around keys and text.'
     if after.startswith(("//", "/*", "#")):
         return "Remove the comment: JSON has none."
+    if after.startswith("```"):
+        return "Remove the lines of backticks around the JSON."
     if not before:
         return 'A study file is one JSON object with a "topics" list.'
     if after[0] == "\\":

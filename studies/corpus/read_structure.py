@@ -54,7 +54,7 @@ def _by_id(item: Topic | Document | Extract | Round | Participant) -> dict[str, 
 
 def _check_format(fields: Fields) -> None:
     """Another format is refused alone: its other keys may mean something else."""
-    number = fields.get("format")
+    number = fields.number("format")
     if is_whole(number) and number > FORMAT:
         message = f"The file has format {quote(number)}, newer than the {FORMAT} read here."
         fields.refuse(f"{message} Upgrade Ordinate.", "format")

@@ -48,7 +48,7 @@ def read_extract(
 ) -> Extract:
     id_ = fields.id("id")
     problems_before = len(fields.problems.errors)
-    text, number = fields.text("text"), fields.get("sentence")
+    text, number = fields.text("text"), fields.number("sentence")
     sourceless = fields.get("document") is False
     named = "" if sourceless else fields.reference("document", documents, "document")
     extra = fields.extra()
@@ -85,7 +85,7 @@ def read_extract(
 
 def _numbered_text(fields: Fields, text: str, document: Document, finder: SentenceFinder) -> str:
     """The text of an extract that names its sentence, checked against any text that it gives."""
-    number, count = fields.get("sentence"), len(document.sentences)
+    number, count = fields.number("sentence"), len(document.sentences)
     if not (is_whole(number) and 1 <= number <= count):
         mend = f"Use a whole number from 1 to {count}." if count else "Give the document its text."
         fields.refuse(
