@@ -7,6 +7,7 @@ urlpatterns = [
     path("assets/<str:digest>/<str:name>", serve_bundle, name="bundle"),
     path("health/", health, name="health"),
     path("", include("ordinate.research_urls")),
+    path("", include("ordinate.overview_urls")),
     path("", include("studies.urls")),
     path("", include("annotator.urls")),
     path("", include("ordering.urls")),
