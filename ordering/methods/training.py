@@ -48,7 +48,7 @@ def _examples(study: Study) -> tuple[Example, ...]:
 
 
 def _texts_by_group(study: Study) -> dict[str, set[str]]:
-    texts = defaultdict(set)
+    texts: dict[str, set[str]] = defaultdict(set)
     for topic in study.topics:
         texts[topic.group].update(extract.text for extract in topic.extracts)
         for document in topic.documents:

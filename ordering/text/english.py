@@ -68,7 +68,7 @@ class EnglishAnalyser(WordAnalyser):
         tag = tagger()([word] if opens_sentence else [",", word])[-1][1]
         # "U.S." and "US" are one word.
         text = (word.replace(".", "") if word.endswith(".") else word).casefold()
-        stop = text in self._stop_words
+        stop = word.casefold() in self._stop_words
         if word in _ACRONYMS or (
             tag.startswith("NNP") and not (stop and opens_sentence and word.istitle())
         ):

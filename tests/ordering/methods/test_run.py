@@ -1,0 +1,95 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ordering.methods import METHODS, Material, order_topics
+from studies.corpus import InputError
+from tests.conftest import ROOT
+from tests.ordering.methods.builders import random_study, study_of, topic_of, with_orders
+
+every_method = pytest.mark.parametrize("method", METHODS)
+
+
+def backwards(topic):
+    lists = ("documents", "extracts", "orderings")
+    return replace(topic, **{name: getattr(topic, name)[::-1] for name in lists})
+
+
+@every_method
+@settings(max_examples=25)
+@given(seed=st.integers(-1000, 1000))
+def test_the_result_is_a_permutation_whatever_the_listing_order(method, seed):
+    study = random_study(seed)
+    orders = order_topics(study, method, seed=seed)
+    for topic in study.topics:
+        assert sorted(orders[topic.id]) == sorted(extract.id for extract in topic.extracts)
+    relisted = study_of(*map(backwards, study.topics[::-1]))
+    assert order_topics(relisted, method, seed=seed) == orders
+
+
+@every_method
+def test_with_nothing_to_go_on_each_topic_has_its_own_draw(method):
+    topics = [topic_of([], name, **{n: n for n in "abcdefgh"}) for name in "tu"]
+    both = order_topics(study_of(*topics), method)
+    assert both["t"] != both["u"]
+    assert order_topics(study_of(topics[1]), method) == {"u": both["u"]}
+    assert order_topics(study_of(*topics), method, seed=1)["u"] != both["u"]
+
+
+@every_method
+def test_one_extract_or_no_topic(method):
+    assert order_topics(study_of(topic_of([], orders=["a"], a="x")), method) == {"t": ("a",)}
+    assert order_topics(study_of(), method) == {}
+
+
+def test_hash_seeds_change_no_bit_and_django_is_not_needed():
+    script = """
+import sys
+from ordering.methods import Material, order_topics
+from ordering.methods.hedge import ordering_losses
+from tests.ordering.methods.builders import random_study
+study = random_study(1, topics=12)
+material = Material(study)
+for name, order in order_topics(study, "hedge").items():
+    print(order, len(order) > 1 and ordering_losses(material, name, order).tolist())
+assert "django" not in sys.modules
+"""
+    outputs = [
+        subprocess.check_output(
+            [sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    ]
+    assert outputs[0] == outputs[1] != b""
+
+
+def test_one_material_serves_while_orderings_arrive():
+    study = random_study(3, topics=8)
+    unanswered = study_of(*map(with_orders, study.topics))
+    steps = []
+    material = Material(unanswered, progress=lambda *report: steps.append(report))
+    assert not steps
+    untrained = order_topics(unanswered, "hedge", material=material)
+    assert steps[-1] == ("Ordering the topics", 8, 8)
+    assert "Reading the articles" in {step for step, _, _ in steps}
+
+    later = []
+    trained = order_topics(study, "hedge", material=material, progress=lambda *r: later.append(r))
+    assert trained == order_topics(study, "hedge") != untrained
+    assert {step for step, _, _ in later} == {"Learning from orderings", "Ordering the topics"}
+
+
+def test_material_of_other_text_is_refused():
+    material = Material(study_of(topic_of([], a="x")))
+    with pytest.raises(InputError, match="made from other text"):
+        order_topics(study_of(topic_of([], a="y")), "hedge", material=material)
+
+
+def test_an_unknown_method_lists_the_known():
+    with pytest.raises(InputError, match=r"no method 'best'.*random, chronological"):
+        order_topics(study_of(), "best")
