@@ -55,7 +55,7 @@ def _row(
     note: str = "",
 ) -> Row:
     if isinstance(value, Undefined):
-        value, note = None, value.reason
+        note, value = value.reason, None
     return Row(section, topic, system, *pair, measure, statistic, value, n, note)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evaluation.stats.grades import centred_midranks, given_grades
+from evaluation.stats.grades import given_grades
 from evaluation.stats.summary import ROUNDING, Interval, student_t
 from evaluation.stats.undefined import (
     NO_ANSWERS,
@@ -63,33 +63,43 @@ def ordinal_alpha(
     if np.count_nonzero(totals.sum(axis=0)) < 2:
         return Alpha(NO_VARIANCE, NO_VARIANCE, *sizes)
 
-    # Coincidences by topic. The diagonal pairs a grade with itself too, but at distance 0.
-    shares = counts / (counts.sum(axis=1, keepdims=True) - 1)
-    coincidences = np.zeros((*totals.shape, counts.shape[1]))
-    for level in range(counts.shape[1]):
-        np.add.at(coincidences[:, level], topic_of_item, shares[:, [level]] * counts)
-    value = float(_alpha(coincidences.sum(axis=0), totals.sum(axis=0)))
-    return Alpha(value, _jackknife(value, coincidences, totals), *sizes)
+    ranks = _centred_midranks(totals.sum(axis=0))
+    observed = _disagreement(counts, ranks).sum()
+    value = float(1 - observed / _disagreement(totals.sum(axis=0), ranks))
+    return Alpha(value, _jackknife(value, counts, topic_of_item, totals), *sizes)
 
 
-def _alpha(coincidences: np.ndarray, totals: np.ndarray) -> NDArray[np.float64]:
-    """The ordinal distance between two grades is the squared difference of their midranks."""
-    ranks = centred_midranks(totals)
-    distances = (ranks[..., :, None] - ranks[..., None, :]) ** 2
-    n = totals.sum(axis=-1)
-    observed = (coincidences * distances).sum(axis=(-2, -1))
-    expected = 2 * n * (totals * ranks**2).sum(axis=-1) / (n - 1)
-    return 1 - observed / expected
+def _centred_midranks(counts: np.ndarray) -> NDArray[np.float64]:
+    """From how often each grade occurs (last axis), its mean rank less the mean of all ranks."""
+    return counts.cumsum(axis=-1) - counts / 2 - counts.sum(axis=-1, keepdims=True) / 2
 
 
-def _jackknife(value: float, coincidences: np.ndarray, totals: np.ndarray) -> Interval | Undefined:
+def _disagreement(counts: np.ndarray, ranks: np.ndarray) -> NDArray[np.float64]:
+    """For each row of n grades, the distances summed over its pairs and divided by n − 1.
+
+    The ordinal distance between two grades is the squared difference of their midranks.
+    """
+    n = counts.sum(axis=-1)
+    return (n * (counts * ranks**2).sum(axis=-1) - (counts * ranks).sum(axis=-1) ** 2) / (n - 1)
+
+
+def _jackknife(
+    value: float, counts: np.ndarray, topic_of_item: np.ndarray, totals: np.ndarray
+) -> Interval | Undefined:
     topics = len(totals)
     if topics < 2:
         return ONE_TOPIC
     remaining = totals.sum(axis=0) - totals
     if (np.count_nonzero(remaining, axis=1) < 2).any():
         return RESTS_ON_ONE_TOPIC
-    estimates = _alpha(coincidences.sum(axis=0) - coincidences, remaining)
+    # Leaving a topic out moves the midranks. Disagreement is a quadratic form in them, so one
+    # matrix gives it for all items under each topic's midranks; the topic's own items come off.
+    ranks = _centred_midranks(remaining)
+    coincidences = counts.T @ (counts / (counts.sum(axis=1, keepdims=True) - 1))
+    form = np.diag(coincidences.sum(axis=1)) - coincidences
+    own = np.bincount(topic_of_item, _disagreement(counts, ranks[topic_of_item]))
+    observed = (ranks @ form * ranks).sum(axis=1) - own
+    estimates = 1 - observed / _disagreement(remaining, ranks)
     if np.ptp(estimates) <= ROUNDING:
         return NO_SPREAD
     margin = student_t(topics - 1) * math.sqrt((topics - 1) * estimates.var())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evaluation.stats.grades import centred_midranks, given_grades
+from evaluation.stats.grades import given_grades
 from evaluation.stats.undefined import (
     NO_ANSWERS,
     NO_OVERLAP,
@@ -120,7 +120,10 @@ def concordance_of_ranks(centred: NDArray[np.float64]) -> Concordance | Undefine
 
 
 def _concordance_of_levels(levels: NDArray[np.intp]) -> Concordance | Undefined:
-    rows = np.arange(len(levels))[:, None]
-    counts = np.zeros((len(levels), levels.max() + 1))
-    np.add.at(counts, (rows, levels), 1)
-    return concordance_of_ranks(centred_midranks(counts)[rows, levels])
+    raters, items = levels.shape
+    rows = np.arange(raters)[:, None]
+    # Lifting each row above the one before lets a single sort rank them all.
+    lifted = levels + rows * (levels.max() + 1)
+    ordered = np.sort(lifted, axis=None)
+    midranks = (ordered.searchsorted(lifted, "left") + ordered.searchsorted(lifted, "right")) / 2
+    return concordance_of_ranks(midranks - (rows + 0.5) * items)

@@ -25,8 +25,3 @@ def given_grades(grades: ArrayLike, *labels: Iterable[Hashable]) -> list[Codes]:
         codes = {label: code for code, label in enumerate(sorted(set(kept), key=repr))}
         coded.append(np.array([codes[label] for label in kept], dtype=np.intp))
     return coded
-
-
-def centred_midranks(counts: np.ndarray) -> NDArray[np.float64]:
-    """From how often each grade occurs (last axis), its mean rank less the mean of all ranks."""
-    return counts.cumsum(axis=-1) - counts / 2 - counts.sum(axis=-1, keepdims=True) / 2

@@ -53,7 +53,9 @@ def precision(
 
 def to_ranks(orders: Sequence[Sequence[Hashable]]) -> Ranks:
     """One row for each order and one column for each id, holding the id's place in that order."""
-    columns = {item: column for column, item in enumerate(orders[0])} if orders else {}
+    # Sorted, so that the columns are the same whichever order is listed first.
+    ids = sorted(orders[0], key=repr) if orders else []
+    columns = {item: column for column, item in enumerate(ids)}
     for order in orders:
         if len(order) != len(columns) or columns.keys() != set(order):
             raise ValueError(
