@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError, OperationalError, connection
 
 from studies.corpus import InputError
 
@@ -38,3 +39,32 @@ class FileCommand(BaseCommand):
             yield lambda step, done, total: bar.update(
                 task, description=step, completed=done, total=total
             )
+
+
+class DatabaseCommand(FileCommand):
+    """A command that uses the database, which is made or migrated first."""
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        from ordinate.migrating import prepare_database
+
+        try:
+            prepare_database()
+        except InputError as error:
+            raise CommandError(str(error)) from None
+        except DatabaseError as error:
+            raise _unusable(error) from None
+        try:
+            return super().execute(*args, **options)
+        except OperationalError as error:
+            raise _unusable(error) from None
+
+
+def _unusable(error: DatabaseError) -> CommandError:
+    cause = str(error).strip().partition("\n")[0]
+    mend = (
+        "Check the file, its folder and the free space on its disk."
+        if connection.vendor == "sqlite"
+        else "Check DATABASE_URL, and that PostgreSQL is running."
+    )
+    name = connection.settings_dict["NAME"]
+    return CommandError(f"The database {name} cannot be used ({cause}). {mend}")

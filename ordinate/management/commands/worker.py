@@ -1,0 +1,40 @@
+"""`worker`: carries out background runs."""
+
+import signal
+import threading
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.db import connections
+
+from ordinate.management.base import DatabaseCommand
+from ordinate.serving.background import follow_supervisor
+from studies.worker import work
+
+GRACE_SECONDS = 1
+
+
+class Command(DatabaseCommand):
+    help = "Run one more background worker, on any machine that reaches the database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        stop = threading.Event()
+        if options["supervised"]:
+            follow_supervisor(stop)
+        connections.close_all()
+        # In a thread, so that stopping need not wait for a long run: the next worker redoes it.
+        loop = threading.Thread(target=work, args=(stop,), daemon=True)
+        try:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            loop.start()
+            while not stop.wait(0.5):
+                if not loop.is_alive() and not stop.is_set():
+                    raise CommandError("The worker failed. The cause is above.")
+        except KeyboardInterrupt:
+            stop.set()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        loop.join(GRACE_SECONDS)

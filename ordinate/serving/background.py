@@ -1,0 +1,71 @@
+"""The background worker as a child process of `serve`.
+
+The child's standard input is a pipe that nobody writes to. It closes when the parent ends, in
+whatever way and on any system, and that tells the child to stop.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.1
+RESTART_SECONDS = 1
+GRACE_SECONDS = 2
+
+
+def supervise_worker(stop: threading.Event) -> None:
+    """Keep one worker running until told to stop."""
+    while not stop.is_set():
+        with _start_worker() as child:
+            while child.poll() is None and not stop.wait(POLL_SECONDS):
+                pass
+            _end(child)
+        if not stop.wait(RESTART_SECONDS):
+            logger.warning("The worker ended with status %s. Starting another.", child.returncode)
+
+
+def follow_supervisor(stop: threading.Event) -> None:
+    """In the child: give way to the web server, and set `stop` once the parent is gone."""
+    if hasattr(os, "nice"):
+        os.nice(10)
+    # On Windows, a pending read of standard input itself blocks the loading of libraries.
+    pipe = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def wait_for_parent() -> None:
+        os.read(pipe, 1)
+        stop.set()
+
+    threading.Thread(target=wait_for_parent, daemon=True).start()
+
+
+def _start_worker() -> subprocess.Popen[bytes]:
+    environment = dict(os.environ)
+    root = Path(__file__).resolve().parents[2]
+    if (root / "manage.py").is_file():
+        paths = [str(root), environment.get("PYTHONPATH")]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    return subprocess.Popen(
+        # -P: nothing in the user's working folder may shadow a package.
+        [sys.executable, "-P", "-m", "ordinate", "worker", "--supervised"],
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        # A group of its own, which the terminal's Ctrl-C does not reach.
+        process_group=0 if os.name == "posix" else None,
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    child.terminate()
+    try:
+        child.wait(GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        child.kill()
