@@ -39,4 +39,5 @@ class Losses(models.Model):
     ordering = models.OneToOneField(HumanOrdering, models.CASCADE, related_name="losses")
     # Names the text and the code that the losses came from; others are computed again.
     basis = models.CharField(max_length=64)
+    # Empty for an ordering of one extract, which has no pair to be wrong about.
     by_expert = models.JSONField()

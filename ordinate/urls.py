@@ -9,7 +9,8 @@ urlpatterns = [
     path("", include("ordinate.research_urls")),
     path("", include("ordinate.overview_urls")),
     path("", include("studies.urls")),
-    path("", include("annotator.urls")),
+    path("order/", include("annotator.urls")),
     path("", include("ordering.urls")),
-    path("", include("evaluation.urls")),
+    path("judge/", include("evaluation.urls")),
+    path("", include("evaluation.result_urls")),
 ]

@@ -1,0 +1,81 @@
+"""The dashboard of agreement between annotators."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.views.decorators.http import require_safe
+
+from annotator.records import current_orderings
+from evaluation.loading import snapshot
+from evaluation.reports import build_report
+from evaluation.reports.orderings import TauMatrix
+from studies.access import study_view
+from studies.models import Study
+from studies.polling import render_live, stamp_of
+
+PER_PAGE = 25
+MATRIX_SIDE = 12
+MEASURES = {
+    "tau": (
+        "Kendall’s τ",
+        "Do two people put pairs of sentences the same way round? 1 is always, 0 is chance, "
+        "−1 is never.",
+    ),
+    "spearman": (
+        "Spearman’s ρ",
+        "Do sentences land in similar places? From −1 to 1; a long move costs more than under τ.",
+    ),
+    "continuity": (
+        "Average continuity",
+        "Do runs of sentences stay together? 1 is all of them, near 0 is none.",
+    ),
+    "kendall_w": (
+        "Kendall’s W",
+        "Do all of a topic’s annotators agree at once? From 0 to 1; chance gives 1 over their "
+        "number.",
+    ),
+}
+
+
+@require_safe
+@study_view
+def annotators(request: HttpRequest, study: Study) -> HttpResponse:
+    return render_live(
+        request,
+        "evaluation/results/annotators.html",
+        study=study,
+        stamp=stamp_of(current_orderings(study), study.topics.all()),
+        context=lambda: _agreement(study, request.GET),
+    )
+
+
+def _agreement(study: Study, query: QueryDict) -> dict[str, Any]:
+    agreement = build_report(snapshot(study)).orderings
+    if agreement is None:
+        return {}
+    context = {
+        "agreement": agreement,
+        "measures": [(*words, getattr(agreement, name)) for name, words in MEASURES.items()],
+        "topics": Paginator(agreement.topics, PER_PAGE).get_page(query.get("topics")),
+    }
+    if isinstance(agreement.matrix, TauMatrix):
+        context |= _matrix_window(agreement.matrix, query)
+    return context
+
+
+def _matrix_window(matrix: TauMatrix, query: QueryDict) -> dict[str, Any]:
+    """One square of the matrix. Where there are more, a list finds the pairs worth a look."""
+    sides = Paginator(matrix.annotators, MATRIX_SIDE)
+    rows, columns = sides.get_page(query.get("rows")), sides.get_page(query.get("columns"))
+    pairs = {(pair.first, pair.second): pair for pair in matrix.pairs}
+    lowest = sorted(matrix.pairs, key=lambda pair: pair.tau) if sides.num_pages > 1 else []
+    return {
+        "rows": rows,
+        "columns": columns,
+        "cells": [
+            (row, [(column, pairs.get((min(row, column), max(row, column)))) for column in columns])
+            for row in rows
+        ],
+        "pairs": Paginator(lowest, PER_PAGE).get_page(query.get("pairs")),
+    }

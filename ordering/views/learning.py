@@ -1,0 +1,86 @@
+"""The page that shows what Hedge has learned."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from annotator.models import HumanOrdering
+from annotator.records import current_orderings
+from ordering.history import History, load_history
+from ordering.learning import LEARN, request_learning
+from ordering.methods.experts import EXPERTS
+from ordering.methods.hedge import HEDGE_EXPERTS
+from ordering.models import Losses
+from ordering.weight_chart import weight_chart
+from studies.access import study_view
+from studies.models import Study
+from studies.polling import render_live, stamp_of
+from studies.runs import latest_run
+
+PER_PAGE = 20
+
+
+@require_safe
+@study_view
+def learning(request: HttpRequest, study: Study) -> HttpResponse:
+    run = latest_run(study, LEARN)
+    losses = Losses.objects.filter(ordering__assignment__participant__study=study)
+    return render_live(
+        request,
+        "ordering/learning.html",
+        study=study,
+        stamp=stamp_of(current_orderings(study), losses, run=run),
+        context=lambda: {"run": run, **_learned(load_history(study), request.GET.get("steps"))},
+    )
+
+
+@require_POST
+@study_view
+def retry(request: HttpRequest, study: Study) -> HttpResponse:
+    request_learning(study=study)
+    return redirect("learning", study.slug)
+
+
+def _learned(history: History, page_number: str | None) -> dict[str, Any]:
+    n = len(history.orderings)
+    page = Paginator(range(n, 0, -1), PER_PAGE).get_page(page_number)
+    experts = [
+        {
+            "expert": EXPERTS[name],
+            "weight": float(history.weights[-1, column]),
+            "loss": float(history.losses[:, column].mean()) if n else None,
+        }
+        for column, name in enumerate(HEDGE_EXPERTS)
+    ]
+    return {
+        "n": n,
+        "waiting": history.waiting,
+        "experts": experts,
+        "chart": weight_chart(history.weights) if n else None,
+        "page": page,
+        "steps": _steps(history, page),
+    }
+
+
+def _steps(history: History, numbers: Iterable[int]) -> list[dict[str, Any]]:
+    wanted = {history.orderings[number - 1]: number for number in numbers}
+    rows = HumanOrdering.objects.filter(pk__in=wanted).order_by("-pk")
+    topic = "assignment__task__topic"
+    steps = []
+    for pk, person, title, key in rows.values_list(
+        "pk", "assignment__participant__key", f"{topic}__title", f"{topic}__key"
+    ):
+        before, after = history.weights[wanted[pk] - 1 : wanted[pk] + 1].tolist()
+        weights = [(new, _signed(new - old)) for old, new in zip(before, after, strict=True)]
+        steps.append(
+            {"number": wanted[pk], "person": person, "topic": title or key, "weights": weights}
+        )
+    return steps
+
+
+def _signed(change: float) -> str:
+    return f"{change:+.3f}".replace("-", "−") if round(change, 3) else "0.000"

@@ -1,0 +1,32 @@
+"""`report`: writes a stored study's agreement report."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from evaluation.reports import FORMATS
+from evaluation.results import report_file
+from ordinate.management.base import DatabaseCommand
+from studies.lookup import find_study
+
+
+class Command(DatabaseCommand):
+    help = "Write a study's agreement report: the same file that its Export page gives."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG", help="the study's short name")
+        parser.add_argument("--format", required=True, type=str.lower, choices=list(FORMATS))
+        parser.add_argument(
+            "--output", required=True, metavar="PATH", help="the file to write, or - for stdout"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        content = report_file(find_study(options["slug"]), options["format"])
+        if options["output"] != "-":
+            Path(options["output"]).write_bytes(content)
+        elif buffer := getattr(self.stdout, "buffer", None):
+            # Past the text layer, which would change the encoding and the line ends.
+            buffer.write(content)
+            buffer.flush()
+        else:
+            self.stdout.write(content.decode(), ending="")

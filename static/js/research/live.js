@@ -1,0 +1,33 @@
+// Keeps the reader's place while the live part of a page is replaced.
+(() => {
+  const live = () => document.getElementById("live");
+  const controls = () => [...live().querySelectorAll("a, button, [tabindex]")];
+  const nameOf = (control) => control.id || control.getAttribute("href") || control.textContent;
+  let place = null;
+
+  document.addEventListener("htmx:beforeRequest", (event) => {
+    if (event.target !== live()) return;
+    const selection = getSelection();
+    const copying = !selection.isCollapsed && live().contains(selection.anchorNode);
+    if (document.hidden || copying) event.preventDefault();
+  });
+
+  document.addEventListener("htmx:beforeSwap", (event) => {
+    if (event.target !== live() || !event.detail.shouldSwap) return;
+    const focused = controls().find((control) => control === document.activeElement);
+    const tables = [...live().querySelectorAll(".table[id]")];
+    place = {
+      focus: focused && nameOf(focused),
+      top: scrollY,
+      tables: tables.map((table) => [table.id, table.scrollLeft]),
+    };
+  });
+
+  document.addEventListener("htmx:afterSwap", (event) => {
+    if (event.target !== live() || !place) return;
+    for (const [id, left] of place.tables) document.getElementById(id)?.scrollTo({ left });
+    controls().find((control) => nameOf(control) === place.focus)?.focus({ preventScroll: true });
+    if (scrollY !== place.top) scrollTo({ top: place.top });
+    place = null;
+  });
+})();

@@ -1,0 +1,38 @@
+"""Pages that refresh themselves. The browser sends back a stamp; 204 says that it still holds."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Count, Max, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from studies.models import Run, Study
+
+STAMP_HEADER = "Ordinate-Stamp"
+
+
+def stamp_of(*tables: QuerySet[Any], run: Run | None = None) -> str:
+    """Changes when a row is added or removed, or the run moves on. It misses edits in place."""
+    marks: list[object] = [rows.aggregate(n=Count("pk"), last=Max("pk")) for rows in tables]
+    if run:
+        marks.append((run.pk, run.state, run.step, run.done, run.total))
+    return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
+
+
+def render_live(
+    request: HttpRequest,
+    template: str,
+    *,
+    study: Study,
+    stamp: str,
+    context: Callable[[], dict[str, Any]],
+) -> HttpResponse:
+    """Render a template that extends live.html, unless the browser shows this stamp already.
+
+    The stamp is taken before the context, so a write in between is seen by the next poll.
+    """
+    if request.headers.get(STAMP_HEADER) == stamp:
+        return HttpResponse(status=204)
+    return render(request, template, {"study": study, "stamp": stamp, **context()})
