@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from evaluation.models import Grade
 from ordinate.transfer import check_slug, import_study
 from studies.access import studies_of
 from studies.corpus import InputError, parse_study
@@ -43,11 +44,12 @@ class UploadForm(forms.Form):
 @require_safe
 def study_list(request: HttpRequest) -> HttpResponse:
     done = Assignment.objects.filter(task__pool__study=OuterRef("pk"), state=Assignment.State.DONE)
+    grades = Grade.objects.filter(Grade.CURRENT, text__task__pool__study=OuterRef("pk"))
     studies = studies_of(request.user).annotate(
         topic_count=_count(Topic.objects.filter(study=OuterRef("pk"))),
         people_count=_count(Participant.objects.filter(study=OuterRef("pk"))),
-        ordered_count=_count(done.filter(role=Role.ANNOTATOR)),
-        judged_count=_count(done.filter(role=Role.JUDGE)),
+        ordering_count=_count(done.filter(role=Role.ANNOTATOR)),
+        grade_count=_count(grades),
     )
     page = Paginator(studies.order_by("-pk"), 25).get_page(request.GET.get("page"))
     return render(request, "ordinate/study_list.html", {"page": page})

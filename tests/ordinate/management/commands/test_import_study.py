@@ -1,0 +1,75 @@
+from io import StringIO
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+
+from studies.corpus import dump_study, read_study, write_study
+from studies.models import Study
+from tests import builders
+
+pytestmark = pytest.mark.django_db
+
+
+def run(*arguments):
+    out = StringIO()
+    call_command(*map(str, arguments), stdout=out)
+    return out.getvalue()
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Two files of one topic, each with one person's ordering."""
+    for name, order in {"p1": "abcd", "p2": "badc"}.items():
+        topic = builders.topic(orderings=(builders.human(name, order),))
+        write_study(builders.study(topic), tmp_path / f"{name}.json")
+    return sorted(tmp_path.iterdir())
+
+
+def test_files_go_in_as_one_study_and_come_out_whole(files, tmp_path):
+    assert run("import_study", *files, "--slug", "s") == (
+        "Imported s: 1 topic, 2 documents, 4 extracts, 2 human orderings, 0 system orderings, "
+        "0 grades.\n"
+    )
+    orderings = (builders.human("p1", "abcd"), builders.human("p2", "badc"))
+    expected = builders.study(builders.topic(orderings=orderings))
+    assert run("export_study", "s") == dump_study(expected)
+    assert run("export_study", "s", "--output", tmp_path / "out.json") == ""
+    assert read_study(tmp_path / "out.json") == expected
+
+
+def test_the_first_import_makes_the_first_researcher(files):
+    run("import_study", files[0], "--slug", "s")
+    owner = Study.objects.get().owner
+    assert owner.is_staff
+    assert not owner.has_usable_password()
+
+
+def test_the_owner_can_be_chosen(files):
+    run("researcher", "ada")
+    run("researcher", "bo")
+    run("import_study", files[0], "--slug", "s", "--owner", "bo")
+    assert Study.objects.get().owner.username == "bo"
+    with pytest.raises(CommandError, match="No researcher is called 'cy'"):
+        run("import_study", files[0], "--slug", "t", "--owner", "cy")
+
+
+def test_a_dry_run_stores_nothing(files):
+    assert run("import_study", *files, "--slug", "s", "--dry-run").startswith("Would import s: 1")
+    assert not Study.objects.exists()
+    assert not User.objects.exists()
+
+
+def test_one_broken_file_stops_them_all(files):
+    files[1].write_text('{"topics": [{"id": "t9"}]}')
+    with pytest.raises(CommandError, match=r"p2\.json.*extracts"):
+        run("import_study", *files, "--slug", "s")
+    assert not Study.objects.exists()
+
+
+def test_a_taken_or_unknown_slug_is_named(files):
+    run("import_study", files[0], "--slug", "storms")
+    with pytest.raises(CommandError, match="exists already"):
+        run("import_study", files[1], "--slug", "storms", "--dry-run")
+    with pytest.raises(CommandError, match=r"'strom'\. Choose from: storms"):
+        run("export_study", "strom")
