@@ -12,5 +12,6 @@ urlpatterns = [
     path("order/", include("annotator.urls")),
     path("", include("ordering.urls")),
     path("judge/", include("evaluation.urls")),
+    path("", include("evaluation.round_urls")),
     path("", include("evaluation.result_urls")),
 ]
