@@ -4,6 +4,7 @@ A run's function is called as `function(study=, progress=, **arguments)` and ret
 It must be idempotent, because a run whose worker died is started again.
 """
 
+import json
 import logging
 import threading
 from contextlib import suppress
@@ -84,6 +85,8 @@ def execute(run: Run) -> None:
         function = import_string(settings.RUN_KINDS[run.kind])
         with heartbeat:
             result = function(study=run.study, progress=heartbeat.report, **run.arguments)
+        # A result that cannot be stored fails the run here, not the whole worker below.
+        json.dumps(result, allow_nan=False)
         outcome = {"state": Run.State.DONE, "result": result}
     except Superseded:
         return

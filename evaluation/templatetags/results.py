@@ -26,7 +26,7 @@ def number(value: float | Interval | Undefined, places: int = 3) -> str:
 
 @register.filter
 def percent(share: float) -> str:
-    return f"{share:.0%}"
+    return f"{share:.1%}"
 
 
 @register.inclusion_tag("evaluation/results/reasons.html")

@@ -1,0 +1,56 @@
+from tests.builders import human, study, topic
+from tests.pages import add_ordering, poll, revise_ordering, table_rows, text_of
+
+PAGE = "/studies/storms/annotators/"
+
+
+def test_shows_agreement_worked_out_by_hand(researcher, store):
+    store(
+        study(
+            topic("t1", orderings=(human("ann", "abcd"), human("bob", "abcd"))),
+            topic("t2", orderings=(human("ann", "abcd"), human("bob", "bacd"))),
+            topic("t3", orderings=(human("cy", "abcd"),)),
+        )
+    )
+    page = researcher.get(PAGE)
+    # One swap among six pairs: τ is 4/6, ρ is 1 − 6·2/60, and W is (1 + ρ)/2.
+    assert table_rows(page, "topics-table") == [
+        "Storm t1 2 1.000 1.000 1.000 1.000",
+        "Storm t2 2 0.667 0.800 0.007 0.900",
+        "Storm t3 1 Agreement needs answers from at least two people.",
+    ]
+    assert table_rows(page, "overall-table")[0] == (
+        "Kendall’s τ 0.833 −1.000 to 1.000 0.236 0.667 1.000 2"
+    )
+    assert table_rows(page, "matrix-table") == ["ann 0.83 n = 2 –", "bob 0.83 n = 2 –", "cy – –"]
+
+
+def test_says_why_one_annotator_has_no_agreement(researcher, store):
+    store(study(topic(orderings=(human("ann", "abcd"),))))
+    text = text_of(researcher.get(PAGE).text)
+    assert "Undefined: Agreement needs answers from at least two people." in text
+    assert "No two annotators have ordered the same topic yet." in text
+
+
+def test_hundreds_of_annotators_are_shown_a_square_at_a_time(researcher, store):
+    people = [human(f"p{n:03}", "dcba" if n == 199 else "abcd") for n in range(200)]
+    store(study(topic(orderings=tuple(people))))
+    page = researcher.get(PAGE, {"rows": 17, "columns": "nonsense"})
+    assert len(page.content) < 40_000
+    assert table_rows(page, "matrix-table")[-1] == "p199" + " −1.00 n = 1" * 12
+    assert table_rows(page, "pairs-table")[0] == "p000 p199 −1.000 1"
+    assert 'href="?rows=17&amp;columns=2#columns"' in page.text
+
+
+def test_a_poll_brings_the_page_only_after_an_answer_or_a_revision(researcher, store):
+    stored = store(study(topic(orderings=(human("ann", "abcd"),))))
+    page = researcher.get(PAGE)
+    add_ordering(store(study(), "other"), "t1", "bob", "abcd")
+    assert poll(researcher, page).status_code == 204
+    add_ordering(stored, "t1", "bob", "abcd")
+    page = poll(researcher, page)
+    assert table_rows(page, "matrix-table")[0] == "ann 1.00 n = 1"
+    revise_ordering(stored, "t1", "bob", "dcba")
+    page = poll(researcher, page)
+    assert table_rows(page, "matrix-table")[0] == "ann −1.00 n = 1"
+    assert poll(researcher, page).status_code == 204

@@ -1,0 +1,51 @@
+import re
+
+from evaluation.storing import store_judging
+from studies.corpus import Grade
+from studies.records import store_participants
+from tests.builders import study, topic
+from tests.pages import poll, table_rows, text_of
+
+PAGE = "/studies/storms/judges/"
+
+
+def graded(key, **by_judge):
+    """Each judge grades the systems `good` and `weak`."""
+    grades = [
+        Grade(judge=judge, system=system, grade=grade)
+        for judge, pair in by_judge.items()
+        for system, grade in zip(("good", "weak"), pair.split(), strict=True)
+    ]
+    return topic(key, grades=tuple(grades))
+
+
+def test_shows_shares_and_agreement_worked_out_by_hand(researcher, store):
+    store(
+        study(
+            graded("t1", jo="perfect poor", kim="perfect poor"),
+            graded("t2", jo="perfect poor", kim="acceptable poor"),
+        )
+    )
+    page = researcher.get(PAGE)
+    assert table_rows(page, "grades-table") == [
+        "good 3 (75.0%) 1 (25.0%) 0 (0.0%) 0 (0.0%) 4",
+        "weak 0 (0.0%) 0 (0.0%) 4 (100.0%) 0 (0.0%) 4",
+    ]
+    assert re.findall(r'class="share-(\w+)"><rect x="(.*?)" width="(.*?)"', page.text) == [
+        ("perfect", "0.00%", "75.00%"),
+        ("acceptable", "75.00%", "25.00%"),
+        ("poor", "0.00%", "100.00%"),
+    ]
+    # Centred rank sums 2.5, −2, 1.5, −2; squared ranks sum to 4 and 4.5: W = 16.5 / (2 · 8.5).
+    assert "Kendall’s W 0.971 4 texts, 1 panel of judges" in text_of(page.text)
+
+
+def test_a_poll_brings_the_first_grades_and_says_why_agreement_is_undefined(researcher, store):
+    stored = store(study())
+    page = researcher.get(PAGE)
+    assert poll(researcher, page).status_code == 204
+    data = study(graded("t1", jo="perfect poor"))
+    store_judging(study=stored, data=data, people=store_participants(study=stored, data=data))
+    text = text_of(poll(researcher, page).text)
+    assert "Kendall’s W undefined Agreement needs answers from at least two people." in text
+    assert "ordinal undefined No item was graded by two judges." in text

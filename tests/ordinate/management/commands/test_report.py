@@ -1,0 +1,29 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from evaluation.reports import FORMATS
+from tests.builders import human, study, topic
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_file_stdout_and_download_are_the_same_bytes(researcher, store, tmp_path, capsysbinary):
+    store(study(topic(orderings=(human("花子", "abcd"), human("bob", "bacd")))))
+    for name in FORMATS:
+        download = researcher.get(f"/studies/storms/export/report.{name}").content
+        call_command("report", "storms", "--format", name, "--output", tmp_path / name)
+        call_command("report", "storms", "--format", name, "--output", "-")
+        assert (tmp_path / name).read_bytes() == capsysbinary.readouterr().out == download
+
+
+def test_bad_input_is_named_and_leaves_the_old_file(store, tmp_path):
+    store(study())
+    old = tmp_path / "old.csv"
+    old.write_text("kept")
+    with pytest.raises(CommandError, match=r"'storm'.*storms"):
+        call_command("report", "storm", "--format", "csv", "--output", old)
+    with pytest.raises(CommandError, match=r"doc.*json"):
+        call_command("report", "storms", "--format", "doc", "--output", old)
+    with pytest.raises(CommandError, match="missing"):
+        call_command("report", "storms", "--format", "csv", "--output", tmp_path / "missing" / "x")
+    assert old.read_text() == "kept"
