@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import socket
+from contextlib import suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -41,9 +42,11 @@ def children_of(server):
 
 
 def worker_of(server):
-    """The background worker, which is the one child to have lowered its priority."""
-    ours = status_of(server.process.pid)[16]
-    return next((p for p in children_of(server) if status_of(p)[16:17] not in ([], [ours])), None)
+    for pid in children_of(server):
+        with suppress(OSError):
+            if b"--supervised" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                return pid
+    return None
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +100,16 @@ def test_a_second_server_does_not_share_the_port(server):
 def test_the_researcher_command_lets_a_newcomer_in(server):
     printed = server.command("researcher", "ada", "--port", server.port)
     assert "No studies yet" in visit(printed.removeprefix("Researcher: ").strip()).text
+
+
+@needs_proc
+def test_the_worker_runs_at_low_priority_and_does_its_work(server):
+    worker = wait_until(lambda: worker_of(server))
+    lowered = min(os.nice(0) + 10, 19)
+    wait_until(lambda: os.getpriority(os.PRIO_PROCESS, worker) == lowered)
+    ask = "from studies.models import Run; print(Run.objects.get(kind='learn').state)"
+    wait_until(lambda: server.command("shell", "-v0", "-c", ask).strip() in ("done", "failed"))
+    assert server.command("shell", "-v0", "-c", ask).strip() == "done", server.log
 
 
 @needs_proc
