@@ -1,5 +1,6 @@
 """The dashboard of agreement between annotators."""
 
+import re
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -15,7 +16,7 @@ from studies.models import Study
 from studies.polling import render_live, stamp_of
 
 PER_PAGE = 25
-MATRIX_SIDE = 12
+MATRIX_SIDE = 10
 MEASURES = {
     "tau": (
         "Kendall’s τ",
@@ -66,7 +67,7 @@ def _agreement(study: Study, query: QueryDict) -> dict[str, Any]:
 
 def _matrix_window(matrix: TauMatrix, query: QueryDict) -> dict[str, Any]:
     """One square of the matrix. Where there are more, a list finds the pairs worth a look."""
-    sides = Paginator(matrix.annotators, MATRIX_SIDE)
+    sides = Paginator(sorted(matrix.annotators, key=_in_counting_order), MATRIX_SIDE)
     rows, columns = sides.get_page(query.get("rows")), sides.get_page(query.get("columns"))
     pairs = {(pair.first, pair.second): pair for pair in matrix.pairs}
     lowest = sorted(matrix.pairs, key=lambda pair: pair.tau) if sides.num_pages > 1 else []
@@ -79,3 +80,8 @@ def _matrix_window(matrix: TauMatrix, query: QueryDict) -> dict[str, Any]:
         ],
         "pairs": Paginator(lowest, PER_PAGE).get_page(query.get("pairs")),
     }
+
+
+def _in_counting_order(name: str) -> str:
+    """Puts p2 before p10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)

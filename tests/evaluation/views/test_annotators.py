@@ -33,13 +33,13 @@ def test_says_why_one_annotator_has_no_agreement(researcher, store):
 
 
 def test_hundreds_of_annotators_are_shown_a_square_at_a_time(researcher, store):
-    people = [human(f"p{n:03}", "dcba" if n == 199 else "abcd") for n in range(200)]
+    people = [human(f"p{n}", "dcba" if n == 199 else "abcd") for n in range(200)]
     store(study(topic(orderings=tuple(people))))
-    page = researcher.get(PAGE, {"rows": 17, "columns": "nonsense"})
+    page = researcher.get(PAGE, {"rows": 20, "columns": "nonsense"})
     assert len(page.content) < 40_000
-    assert table_rows(page, "matrix-table")[-1] == "p199" + " −1.00 n = 1" * 12
-    assert table_rows(page, "pairs-table")[0] == "p000 p199 −1.000 1"
-    assert 'href="?rows=17&amp;columns=2#columns"' in page.text
+    assert table_rows(page, "matrix-table")[-1] == "p199" + " −1.00 n = 1" * 10
+    assert table_rows(page, "pairs-table")[0] == "p0 p199 −1.000 1"
+    assert 'href="?rows=20&amp;columns=2#columns"' in page.text
 
 
 def test_a_poll_brings_the_page_only_after_an_answer_or_a_revision(researcher, store):
