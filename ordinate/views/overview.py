@@ -51,7 +51,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _next_step(study: Study, pool: Pool, ordering: Coverage, rounds: Sequence[RoundStatus]) -> Step:
-    """What waits on the researcher comes before what waits on other people."""
+    """The furthest stage that the study has reached decides."""
 
     def url(name: str, *arguments: int) -> str:
         return reverse(name, args=[study.slug, *arguments])
@@ -68,9 +68,6 @@ def _next_step(study: Study, pool: Pool, ordering: Coverage, rounds: Sequence[Ro
     if "open" in newest and Role.JUDGE not in linked:
         sentence = "A round is open, but no judge has a link yet."
         return Step(sentence, "Add judges", url("people") + "?role=judge#add")
-    if collecting and Role.ANNOTATOR not in linked and not rounds:
-        sentence = "Add annotators and send each their personal link."
-        return Step(sentence, "Add annotators", url("people") + "#add")
     if "open" in newest:
         sentence = "Judging is under way, and the results follow each grade."
         return Step(sentence, "See the round", newest["open"])
@@ -80,6 +77,9 @@ def _next_step(study: Study, pool: Pool, ordering: Coverage, rounds: Sequence[Ro
     if not ordering.topics:
         sentence = "No topic has two or more extracts, so there is nothing to order."
         return Step(sentence, "See the topics", url("topics"))
+    if collecting and Role.ANNOTATOR not in linked:
+        sentence = "Add annotators and send each their personal link."
+        return Step(sentence, "Add annotators", url("people") + "#add")
     if collecting:
         sentence = f"Ordering is under way, with {ordering.wanted - ordering.filled} to go."
         return Step(sentence, "See the topics", url("topics"))

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+from studies import corpus
+from studies.corpus.model import Settings
+from tests import builders
+from tests.builders import human, run_background_work, topic
+
+HOME = "/studies/storms/"
+
+
+def test_the_next_step_follows_the_study(researcher, store):
+    def step():
+        return researcher.get(HOME).context["step"].button
+
+    store(builders.study(topic(orderings=(human("p1", "abcd"),))))
+    assert step() == "Add annotators"
+    researcher.post(HOME + "people/", {"role": "annotator", "number": 1})
+    assert step() == "See the topics"
+    researcher.post(HOME + "settings/", {"annotators_per_topic": 1, "ordering_open": "on"})
+    assert step() == "Open a round"
+    form = {"layout": "side-by-side", "judges_per_topic": 1, "systems": ["human", "method:random"]}
+    researcher.post(HOME + "rounds/new/", form)
+    assert step() == "See the round"
+    run_background_work()
+    assert step() == "Add judges"
+    researcher.post(HOME + "people/", {"role": "judge", "number": 1})
+    assert step() == "See the round"
+
+
+def test_surplus_answers_fill_no_other_topic_and_revisions_count_once(researcher, store):
+    grade = corpus.Grade(judge="j", system="s", grade="poor")
+    busy = topic(
+        orderings=tuple(human(f"p{n}", "abcd") for n in range(3)),
+        grades=(replace(grade, earlier=(grade,)),),
+    )
+    store(builders.study(busy, topic("t2"), settings=Settings(annotators_per_topic=2)))
+    page = researcher.get(HOME)
+    assert "2 of 4 orderings" in page.text
+    assert page.context["counts"] == {"Topics": 2, "People": 4, "Orderings": 3, "Grades": 1}
+    assert page.context["step"].button == "Get the report"
+
+
+def test_polling_sends_the_page_only_when_it_has_changed(researcher, store):
+    store(builders.study())
+    seen = {"Ordinate-Stamp": researcher.get(HOME).context["stamp"]}
+    assert researcher.get(HOME, headers=seen).status_code == 204
+    researcher.post(HOME + "settings/", {"annotators_per_topic": 9, "ordering_open": "on"})
+    assert "0 of 18 orderings" in researcher.get(HOME, headers=seen).text
