@@ -1,0 +1,87 @@
+"""The ordering desk."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotator.models import HumanOrdering
+from studies.corpus import InputError
+from studies.corpus.permutations import check_permutation
+from studies.desk.base import Desk, Work, generator
+from studies.desk.sheet import sheet_of
+from studies.desk.work import clean_seconds, clean_text, list_of, malformed
+from studies.models import Assignment, Role
+from studies.runs import request_run
+
+
+class OrderingDesk(Desk):
+    role = Role.ANNOTATOR
+    page_template = "annotator/page.html"
+    task_template = "annotator/task.html"
+    answer_keys = ("order",)
+
+    def start(self, assignment: Assignment) -> list[str]:
+        keys = sorted(sheet_of(assignment.task.topic).extracts)
+        person = assignment.participant
+        generator(person.study.seed, assignment.task_id, person.pk).shuffle(keys)
+        return keys
+
+    def blank(self, assignment: Assignment) -> Work:
+        return {"order": self._start_of(assignment), "moves": [], "confirmed": False}
+
+    def answered(self, assignment: Assignment) -> Work:
+        answer = self._answer(assignment)
+        return {
+            "order": answer.order,
+            "moves": answer.moves,
+            "confirmed": True,
+            "seconds": answer.seconds or 0,
+            "opened": answer.opened,
+            "comment": answer.comment,
+        }
+
+    def clean(self, assignment: Assignment, work: Work) -> Work:
+        keys = sheet_of(assignment.task.topic).extracts
+        order = list_of(str, work.get("order"), "order")
+        check_permutation(order, keys)
+        moves = [_clean_move(move, keys) for move in list_of(dict, work.get("moves", []), "moves")]
+        return {"order": order, "moves": moves, "confirmed": work.get("confirmed") is True}
+
+    def store(self, assignment: Assignment, work: Work, **columns: Any) -> None:
+        # An imported ordering may have no start, and revising it does not give it one.
+        start = assignment.start if assignment.revision else self._start_of(assignment)
+        if work["order"] == start and not work["confirmed"]:
+            raise InputError(_("The order is unchanged. Confirm that it is right as it stands."))
+        HumanOrdering.objects.create(
+            assignment=assignment, order=work["order"], start=start, moves=work["moves"], **columns
+        )
+        request_run(study=assignment.participant.study, kind="learn")
+
+    def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
+        extracts = sheet_of(assignment.task.topic).extracts
+        return {
+            "sentences": [extracts[key] for key in work["order"]],
+            "start": self._start_of(assignment),
+            "instructions": assignment.participant.study.ordering_instructions,
+        }
+
+    def _start_of(self, assignment: Assignment) -> list[str]:
+        return assignment.start or self.start(assignment)
+
+    def _answer(self, assignment: Assignment) -> HumanOrdering:
+        return HumanOrdering.objects.get(assignment=assignment, revision=assignment.revision)
+
+
+def _clean_move(move: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    extracts = list_of(str, move.get("extracts"), "moves")
+    to, seconds = move.get("to"), move.get("seconds")
+    known = len({key for key in extracts if key in keys})
+    if not 0 < known == len(extracts) or type(to) is not int or not 1 <= to <= len(keys):
+        raise malformed("moves")
+    return {
+        "extracts": extracts,
+        "to": to,
+        "how": clean_text(move.get("how", ""), "moves"),
+        "seconds": None if seconds is None else clean_seconds(seconds),
+    }

@@ -1,0 +1,160 @@
+// One topic on the desk. It joins the draft, the articles and the board, which is the part that
+// differs between ordering and judging.
+//
+// A board has: actions, show(work), focus(), find(place), key(event, letter), readyToSubmit().
+
+const COMMENT_PAUSE_MS = 400;
+// The second click of a double click must not land on the next topic's Submit.
+const DOUBLE_CLICK_MS = 600;
+const TOAST_MS = 4000;
+const QUIET_STATES = new Set(["fresh", "saving", "saved", "sending", "revising"]);
+
+class Desk {
+  static current = null;
+
+  static open(Board) {
+    Desk.current = new Desk(Board);
+    Desk.current.draft?.start();
+  }
+
+  constructor(Board) {
+    this.Board = Board;
+    this.root = document.getElementById("desk");
+    this.life = new AbortController();
+    this.signal = this.life.signal;
+    document.addEventListener("click", (event) => this.click(event), { signal: this.signal });
+    document.addEventListener("keydown", (event) => this.key(event), { signal: this.signal });
+    if (!this.root.querySelector("#state")) return;
+
+    const listeners = {
+      onState: (name, detail) => this.showState(name, detail),
+      onAdopt: () => {
+        this.showWork();
+        this.toast(phrase("adopted"));
+      },
+      onSubmitted: () => this.moveOn(),
+    };
+    this.draft = new Draft(embedded("state"), listeners, this.signal);
+    this.comment = this.root.querySelector(".comment textarea");
+    this.comment.addEventListener("input", () =>
+      this.draft.change({ comment: this.comment.value }, { wait: COMMENT_PAUSE_MS }),
+    );
+    this.sources = new Sources(this);
+    this.board = new Board(this);
+    this.actions = {
+      submit: (event) => this.submit(event),
+      comment: () => this.toggleComment(),
+      sources: () => this.sources.toggle(),
+      "open-all": () => this.sources.openAll(),
+      ...this.board.actions,
+    };
+    wireNoteDialog(this);
+    this.showWork();
+    this.root.dataset.ready = "";
+  }
+
+  showWork() {
+    this.board.show(this.draft.work);
+    this.sources.showOpened();
+    this.comment.value = this.draft.work.comment;
+    if (this.comment.value) this.showComment(true);
+  }
+
+  showState(name, detail) {
+    const line = this.root.querySelector(".save-state");
+    const changed = line.dataset.state !== name;
+    line.dataset.state = name;
+    line.textContent = detail ?? phrase(name);
+    line.classList.toggle("trouble", !QUIET_STATES.has(name));
+    this.root.classList.toggle("sending", name === "sending");
+    if (changed && (!QUIET_STATES.has(name) || this.wasInTrouble)) announce(line.textContent);
+    this.wasInTrouble = !QUIET_STATES.has(name);
+  }
+
+  showGate(number, total) {
+    const wasShut = this.shut;
+    this.shut = this.root.hasAttribute("data-must-read") && number < total;
+    this.root.classList.toggle("shut", this.shut);
+    for (const gate of this.root.querySelectorAll(".gate")) {
+      gate.hidden = !this.shut;
+      gate.textContent = phrase("unread", { number, total });
+    }
+    for (const part of this.root.querySelectorAll(".board .gate ~ *")) part.inert = this.shut;
+    if (this.shut && wasShut !== undefined) announce(phrase("unread", { number, total }));
+  }
+
+  showComment(shown) {
+    this.comment.parentElement.hidden = !shown;
+    this.root.querySelector("[data-action=comment]").setAttribute("aria-expanded", shown);
+  }
+
+  toggleComment() {
+    this.showComment(this.comment.parentElement.hidden);
+    this.comment.focus();
+  }
+
+  toast(text) {
+    document.querySelector(".toast")?.remove();
+    const toast = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+    toast.setAttribute("aria-hidden", true);
+    this.root.append(toast);
+    setTimeout(() => toast.remove(), TOAST_MS);
+    announce(text);
+  }
+
+  submit(event) {
+    if (event.repeat) return;
+    if (this.shut) this.toast(this.root.querySelector(".gate").textContent);
+    else if (this.board.readyToSubmit()) this.draft.submit();
+  }
+
+  // The server's reply has just replaced this desk.
+  moveOn() {
+    this.life.abort();
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+    history.replaceState(null, "", embedded("connection").home);
+    Desk.open(this.Board);
+    const next = Desk.current;
+    next.arrived = performance.now();
+    scrollTo(0, 0);
+    next.root.querySelector("h1").focus();
+    announce(next.draft ? phrase("next") : next.root.querySelector("h2").textContent);
+    if (shelf.get(this.draft.url)) sendLeftovers();
+  }
+
+  click(event) {
+    const { opens, closes, action } = event.target.closest("button")?.dataset ?? {};
+    if (event.detail > 1 && performance.now() - this.arrived < DOUBLE_CLICK_MS) return;
+    if (opens) document.getElementById(opens).showModal();
+    if (closes !== undefined) event.target.closest("dialog").close();
+    if (action) this.actions[action](event);
+  }
+
+  key(event) {
+    if (event.isComposing || document.querySelector("dialog[open]")) return;
+    const typing = event.target.matches("textarea, input:not([type=radio], [type=checkbox])");
+    const command = event.ctrlKey || event.metaKey;
+    const plain = !typing && !command && !event.altKey && document.getElementById("letter-keys").checked;
+    const letter = plain && event.key.length === 1 ? event.key.toLowerCase() : "";
+    const inSources = this.sources?.root.contains(event.target);
+    if (letter === "?") document.getElementById("help").showModal();
+    else if (!this.draft) return;
+    else if (command && event.key === "Enter") this.submit(event);
+    else if (letter === "s") this.sources.toggle();
+    else if (letter === "/") this.sources.startSearch();
+    else if (event.key === "Escape" && inSources && !event.target.value) this.sources.toggle();
+    else if (typing || this.shut || (inSources && !letter && !command)) return;
+    else if (!this.board.key(event, letter)) return;
+    event.preventDefault();
+  }
+}
+
+function startDesk(Board) {
+  const letterKeys = document.getElementById("letter-keys");
+  letterKeys.checked = shelf.get("letter-keys") ?? true;
+  letterKeys.addEventListener("change", () => shelf.put("letter-keys", letterKeys.checked));
+  // A page brought back by the Back button shows a topic that may have been answered since.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  Desk.open(Board);
+  sendLeftovers();
+}

@@ -1,0 +1,177 @@
+// Keeps one assignment's work safe: on the shelf at once, and on the server as soon as it answers.
+//
+// Every change gets a stamp on the server's clock, and the highest stamp wins wherever two
+// versions meet. Reading (time spent, articles opened) gets no stamp, so a forgotten tab cannot
+// overwrite newer work just by being looked at.
+
+const RETRY_FIRST_MS = 500;
+const RETRY_LONGEST_MS = 5000;
+
+class Draft {
+  // Listeners: onState(name, detail), onAdopt() when other work replaces this, onSubmitted().
+  constructor(state, listeners, signal) {
+    Object.assign(this, listeners, { signal });
+    ({ url: this.url, work: this.work, stamp: this.stamp, answered: this.answered } = state);
+    this.serverStart = state.now - performance.now();
+    this.skew = state.now - Date.now();
+    this.clock = new ActiveClock(this.work.seconds, signal);
+    this.unsent = this.submitting = this.busy = false;
+    this.onShelf = true;
+    this.delay = RETRY_FIRST_MS;
+
+    const kept = shelf.get(this.url);
+    if (kept?.stamp > this.stamp || (kept?.stamp === this.stamp && kept.unsent && !this.answered)) {
+      this.take(kept.work, kept.stamp);
+      this.unsent = true;
+      this.submitting = kept.submit;
+    }
+  }
+
+  start() {
+    const { signal } = this;
+    addEventListener("online", () => this.send(), { signal });
+    addEventListener("storage", () => this.followOtherTab(), { signal });
+    addEventListener("pagehide", () => this.leave(), { signal });
+    addEventListener("beforeunload", (event) => this.atRisk && event.preventDefault(), { signal });
+    // On return, the reply also brings whatever was done elsewhere in the meantime.
+    document.addEventListener("visibilitychange", () => this.noteReading(), { signal });
+    signal.addEventListener("abort", () => clearTimeout(this.timer));
+    if (this.unsent) this.send();
+    else this.showSettled();
+  }
+
+  get atRisk() {
+    return this.unsent && !this.onShelf;
+  }
+
+  change(changes, { wait = 0 } = {}) {
+    Object.assign(this.work, changes);
+    this.submitting = false;
+    this.restamp();
+    if (!this.trouble) this.onState("saving");
+    this.sendIn(wait);
+  }
+
+  noteReading(opened = []) {
+    this.work.opened = [...new Set([...this.work.opened, ...opened])];
+    this.unsent = true;
+    this.keep();
+    this.send();
+  }
+
+  submit() {
+    if (!this.submitting) {
+      this.submitting = true;
+      this.restamp();
+    }
+    this.send();
+  }
+
+  restamp() {
+    // The first clock stops while a laptop sleeps, and the second can be set back.
+    const now = Math.max(this.serverStart + performance.now(), this.skew + Date.now());
+    this.stamp = Math.max(Math.round(now), this.stamp + 1);
+    this.unsent = true;
+    this.keep();
+  }
+
+  keep() {
+    this.work.seconds = this.clock.seconds;
+    if (shelf.get(this.url)?.stamp > this.stamp) return;
+    const { work, stamp, unsent, submitting: submit } = this;
+    this.onShelf = shelf.put(this.url, { work, stamp, unsent, submit });
+  }
+
+  get values() {
+    return { work: JSON.stringify(this.work), stamp: this.stamp };
+  }
+
+  sendIn(wait) {
+    clearTimeout(this.timer);
+    if (wait) this.timer = setTimeout(() => this.send(), wait);
+    else this.send();
+  }
+
+  // Drafts go one at a time. A submit does not wait for one, since its stamp is higher anyway.
+  async send() {
+    if (!this.unsent || this.signal.aborted || this.busy === "submit") return;
+    if (this.submitting) return this.sendAnswer();
+    if (this.busy) return;
+    this.busy = "draft";
+    const sent = this.values;
+    const reply = await server.save(`${this.url}draft/`, sent);
+    if (this.busy !== "draft" || this.signal.aborted) return;
+    this.busy = false;
+    if (reply.outcome !== "saved") return this.retry(reply);
+    this.trouble = false;
+    this.delay = RETRY_FIRST_MS;
+    this.answered = reply.body.answered;
+    const { work, stamp } = this.values;
+    if (stamp !== sent.stamp || work !== sent.work) return this.send();
+    this.unsent = false;
+    if (reply.body.stamp > this.stamp) this.adopt(reply.body.work, reply.body.stamp);
+    this.keep();
+    this.showSettled();
+  }
+
+  async sendAnswer() {
+    this.busy = "submit";
+    if (!this.trouble) this.onState("sending");
+    const { stamp } = this;
+    const reply = await server.advance(this.url, this.values);
+    this.busy = false;
+    if (reply.outcome === "saved") {
+      shelf.clear(this.url, stamp);
+      return this.onSubmitted();
+    }
+    if (reply.outcome === "refused") {
+      this.submitting = false;
+      this.keep();
+      await this.send();
+    }
+    this.retry(reply);
+  }
+
+  retry({ outcome, body }) {
+    this.trouble = outcome !== "refused";
+    if (outcome === "refused") return this.onState("refused", body.error);
+    if (outcome === "signedOut") this.onState("signedOut");
+    else if (!this.onShelf) this.onState("exposed");
+    else this.onState(this.submitting ? "waiting" : "offline");
+    this.sendIn(this.delay);
+    this.delay = Math.min(2 * this.delay, RETRY_LONGEST_MS);
+  }
+
+  showSettled() {
+    this.onState(this.answered ? "revising" : this.stamp ? "saved" : "fresh");
+  }
+
+  // The page is going: there is no time to wait for a request that is under way.
+  leave() {
+    if (this.submitting) return;
+    this.keep();
+    server.save(`${this.url}draft/`, this.values);
+  }
+
+  followOtherTab() {
+    const kept = shelf.get(this.url);
+    if (!(kept?.stamp > this.stamp)) return;
+    this.adopt(kept.work, kept.stamp);
+    // The other tab may close before it has sent this.
+    this.unsent = true;
+    this.submitting = false;
+    if (!this.trouble) this.onState("saving");
+    this.sendIn(RETRY_FIRST_MS);
+  }
+
+  adopt(work, stamp) {
+    this.take(work, stamp);
+    this.onAdopt();
+  }
+
+  take(work, stamp) {
+    this.work = { ...work, opened: [...new Set([...this.work.opened, ...work.opened])] };
+    this.stamp = stamp;
+    this.clock.atLeast(work.seconds);
+  }
+}

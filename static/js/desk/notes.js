@@ -1,0 +1,28 @@
+// The dialog in which a topic is flagged or skipped.
+
+function wireNoteDialog(desk) {
+  const dialog = desk.root.querySelector("#note");
+  const form = dialog.querySelector("form");
+  const error = form.querySelector(".error");
+  let busy = false;
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    const values = Object.fromEntries(new FormData(form, event.submitter));
+    const url = `${desk.draft.url}note/`;
+    const skipping = values.kind === "skip";
+    const reply = await (skipping ? server.advance(url, values) : server.save(url, values));
+    busy = false;
+    error.hidden = reply.outcome === "saved";
+    if (!error.hidden) {
+      error.textContent = reply.body?.error ?? phrase("notSent");
+    } else if (skipping) {
+      desk.moveOn();
+    } else {
+      form.reset();
+      dialog.close();
+      desk.toast(phrase("flagged"));
+    }
+  });
+}

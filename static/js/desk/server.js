@@ -1,0 +1,68 @@
+// Requests to the server. Each resolves to { outcome, body }, where the outcome is "saved",
+// "refused" (body.error says why), "signedOut" or "unreachable".
+
+const REQUEST_TIMEOUT_MS = 15000;
+// Browsers let a request outlive its page only while such requests total under 64 kB.
+const KEEPALIVE_BYTES = 20000;
+
+const server = {
+  save(url, values) {
+    const body = new URLSearchParams(values);
+    return this.withFreshToken(async (headers) => {
+      const response = await fetch(url, {
+        method: "POST",
+        body,
+        headers,
+        keepalive: body.toString().length < KEEPALIVE_BYTES,
+        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+      });
+      return this.read(response.status, response.headers.get("Ordinate-Saved"), await response.text());
+    });
+  },
+
+  // Like save, and the reply takes the desk's place. Nothing else is ever swapped in.
+  advance(url, values) {
+    htmx.config.timeout = REQUEST_TIMEOUT_MS;
+    return this.withFreshToken(async (headers) => {
+      const desk = document.getElementById("desk");
+      let reply = { outcome: "unreachable" };
+      const inspect = ({ detail }) => {
+        const { xhr } = detail;
+        reply = this.read(xhr.status, xhr.getResponseHeader("Ordinate-Saved"), xhr.responseText);
+        detail.shouldSwap = reply.outcome === "saved";
+        detail.isError = false;
+      };
+      desk.addEventListener("htmx:beforeSwap", inspect);
+      try {
+        await htmx.ajax("POST", url, { source: desk, target: desk, swap: "outerHTML", values, headers });
+      } finally {
+        desk.removeEventListener("htmx:beforeSwap", inspect);
+      }
+      return reply;
+    });
+  },
+
+  read(status, savedHeader, text) {
+    const body = text.startsWith("{") ? JSON.parse(text) : {};
+    if (savedHeader) return { outcome: "saved", body };
+    if (status === 422) return { outcome: "refused", body };
+    return { outcome: status === 403 ? "signedOut" : "unreachable", body };
+  },
+
+  // A 403 may only mean that the CSRF cookie has gone. Any page of the desk sets a new one.
+  async withFreshToken(send) {
+    const { home, csrfCookie } = embedded("connection");
+    const attempt = () => {
+      const token = document.cookie.match(new RegExp(`(?:^|; )${csrfCookie}=([^;]*)`));
+      return send({ "X-CSRFToken": token?.[1] ?? "" });
+    };
+    try {
+      const reply = await attempt();
+      if (reply.outcome !== "signedOut") return reply;
+      const page = await fetch(`${home}answers/`, { method: "HEAD" });
+      return page.ok ? await attempt() : reply;
+    } catch {
+      return { outcome: "unreachable" };
+    }
+  },
+};

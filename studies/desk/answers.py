@@ -1,0 +1,124 @@
+"""Saving drafts, answers and notes.
+
+Requests may arrive twice or out of turn. Each carries the stamp of the person's last change, and
+the highest stamp wins.
+"""
+
+import time
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from studies.corpus import InputError
+from studies.desk.base import Desk, Work
+from studies.desk.sheet import sheet_of
+from studies.handout import reserve
+from studies.locking import locked
+from studies.models import Assignment, Note, Role
+from studies.places import change_state
+
+State = Assignment.State
+_CHANGING = ["state", "expires", "draft", "draft_stamp", "answer_stamp", "revision"]
+
+
+def stamp_now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def current_work(desk: Desk, assignment: Assignment) -> Work:
+    if assignment.draft is not None:
+        return assignment.draft
+    if assignment.revision:
+        return desk.answered(assignment)
+    return desk.blank(assignment) | {"seconds": 0, "opened": [], "comment": ""}
+
+
+def can_revise(assignment: Assignment) -> bool:
+    return assignment.task.pool.is_open and assignment.task.offered
+
+
+def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
+    with locked(assignment.participant.study_id):
+        assignment.refresh_from_db(fields=_CHANGING)
+        newer = stamp > assignment.draft_stamp
+        if not newer and assignment.revision and assignment.draft is None:
+            return
+        stored = assignment.draft or work
+        assignment.draft = _with_reading(work, stored) if newer else _with_reading(stored, work)
+        assignment.draft_stamp = max(stamp, assignment.draft_stamp)
+        if assignment.state == State.RESERVED:
+            reserve(assignment)
+        assignment.save(update_fields=_CHANGING)
+
+
+def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:
+    """Store an answer once. A first answer is kept however late it comes."""
+    with locked(assignment.participant.study_id):
+        assignment.refresh_from_db(fields=_CHANGING)
+        if assignment.revision and stamp <= assignment.answer_stamp:
+            return
+        work = _with_reading(work, assignment.draft or work)
+        if not assignment.revision:
+            _check_sources_opened(assignment, work)
+            _add_answer(desk, assignment, work)
+        elif _differs(desk, work, desk.answered(assignment)):
+            if not can_revise(assignment):
+                raise InputError(_("This work has closed, so your earlier answer stands."))
+            _add_answer(desk, assignment, work)
+        assignment.answer_stamp = stamp
+        # A submit that waited offline must not wipe out what was done since.
+        if stamp >= assignment.draft_stamp:
+            assignment.draft, assignment.draft_stamp = None, stamp
+        assignment.save(update_fields=_CHANGING)
+
+
+def add_note(*, assignment: Assignment, kind: str, reason: str, text: str) -> None:
+    """Flag the topic, or skip it and free its place."""
+    with locked(assignment.participant.study_id):
+        assignment.refresh_from_db(fields=_CHANGING)
+        if kind == Note.Kind.SKIP:
+            if assignment.revision:
+                raise InputError(_("You have answered this topic already. You can still flag it."))
+            change_state(assignment, State.SKIPPED)
+            assignment.save(update_fields=_CHANGING)
+        notes = assignment.participant.notes
+        note = {"task": assignment.task, "kind": kind, "reason": reason, "text": text}
+        if not notes.filter(**note).exists():
+            notes.create(**note, submitted=timezone.now())
+
+
+def _with_reading(work: Work, other: Work) -> Work:
+    """Time spent and sources opened only grow, whichever tab reports them."""
+    return work | {
+        "seconds": max(work["seconds"], other["seconds"]),
+        "opened": list(dict.fromkeys([*other["opened"], *work["opened"]])),
+    }
+
+
+def _differs(desk: Desk, work: Work, answer: Work) -> bool:
+    return any(work[key] != answer[key] for key in (*desk.answer_keys, "comment"))
+
+
+def must_open_sources(assignment: Assignment) -> bool:
+    study = assignment.participant.study
+    return study.require_sources and assignment.role == Role.ANNOTATOR and not assignment.revision
+
+
+def _check_sources_opened(assignment: Assignment, work: Work) -> None:
+    unread = sheet_of(assignment.task.topic).document_keys - set(work["opened"])
+    if unread and must_open_sources(assignment):
+        raise InputError(_("Open each article before you submit."))
+
+
+def _add_answer(desk: Desk, assignment: Assignment, work: Work) -> None:
+    desk.store(
+        assignment,
+        work,
+        revision=assignment.revision + 1,
+        seconds=work["seconds"],
+        opened=work["opened"],
+        comment=work["comment"],
+        submitted=timezone.now(),
+    )
+    assignment.revision += 1
+    change_state(assignment, State.DONE)

@@ -1,0 +1,119 @@
+"""A topic's text, laid out for a desk and kept in memory under its digest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils import formats, translation
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from studies.models import Document, Extract, Topic
+
+_TOPICS_KEPT = 128
+_RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
+_UNSPACED = {"ja", "zh", "yue"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    key: str
+    text: str
+    # "article:sentence", both as numbers; empty for an extract with no source.
+    place: str
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    # Oldest first, undated last.
+    documents: tuple[Document, ...]
+    document_keys: frozenset[str]
+    extracts: Mapping[str, Sentence]
+
+
+@dataclass(frozen=True)
+class Script:
+    """How a language's text is set."""
+
+    language: str
+
+    @property
+    def attributes(self) -> SafeString:
+        # "auto" goes by the first letter, which is wrong for Arabic that opens with a Latin name.
+        direction = "rtl" if self._base in _RIGHT_TO_LEFT else "auto"
+        return format_html('lang="{}" dir="{}"', self.language, direction)
+
+    @property
+    def space(self) -> str:
+        return "" if self._base in _UNSPACED else " "
+
+    @property
+    def _base(self) -> str:
+        return self.language.lower().replace("_", "-").partition("-")[0]
+
+
+def sheet_of(topic: Topic) -> Sheet:
+    return _sheet(topic.pk, topic.digest)
+
+
+@lru_cache(_TOPICS_KEPT)
+def _sheet(topic_id: int, digest: str) -> Sheet:
+    documents = sorted(
+        Document.objects.filter(topic=topic_id), key=lambda d: (not d.published, d.published)
+    )
+    numbers = {document.pk: number for number, document in enumerate(documents)}
+    extracts = {
+        key: Sentence(key, text, f"{numbers[document]}:{sentence or ''}" if document else "")
+        for key, text, document, sentence in Extract.objects.filter(topic=topic_id).values_list(
+            "key", "text", "document", "sentence"
+        )
+    }
+    return Sheet(tuple(documents), frozenset(d.key for d in documents), extracts)
+
+
+def sources_html(sheet: Sheet, script: Script) -> str:
+    return _sources_html(sheet, script, translation.get_language())
+
+
+@lru_cache(_TOPICS_KEPT)
+def _sources_html(sheet: Sheet, script: Script, page_language: str) -> str:
+    places = {extract.place for extract in sheet.extracts.values()}
+    articles = [
+        {
+            "document": document,
+            "date": _shown_date(document.published),
+            "lead": next((s for paragraph in document.paragraphs for s in paragraph), ""),
+            "body": _body(document, number, places, script),
+        }
+        for number, document in enumerate(sheet.documents)
+    ]
+    return render_to_string("studies/desk/sources.html", {"articles": articles, "script": script})
+
+
+def _body(document: Document, number: int, places: set[str], script: Script) -> SafeString:
+    html = []
+    count = 0
+    for paragraph in document.paragraphs:
+        sentences: list[str] = []
+        for sentence in paragraph:
+            count += 1
+            place = f"{number}:{count}"
+            sentences.append(
+                format_html('<mark data-place="{}">{}</mark>', place, sentence)
+                if place in places
+                else escape(sentence)
+            )
+        html.append(f"<p {script.attributes}>{script.space.join(sentences)}</p>")
+    return mark_safe("".join(html))
+
+
+def _shown_date(published: str) -> str:
+    if not published:
+        return ""
+    moment = datetime.fromisoformat(published)
+    # British order for English, where Django's default is American.
+    date_format = "j F Y" if translation.get_language() == "en" else "DATE_FORMAT"
+    day = formats.date_format(moment.date(), date_format)
+    return f"{day} {moment:%H:%M}" if "T" in published else day

@@ -1,0 +1,136 @@
+"""The routes of a desk. Each view is called with the desk and the recognised participant."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from studies.corpus import InputError
+from studies.desk import answers, pages
+from studies.desk.base import Desk
+from studies.desk.entry import recognise
+from studies.desk.language import speak_to_participant
+from studies.desk.work import clean_text, clean_work, malformed
+from studies.handout import assignments_of, hand_out
+from studies.models import Assignment, Note, Participant
+
+View = Callable[..., HttpResponse]
+# Only this header tells a page that its work is stored: a proxy's own "200 OK" does not.
+SAVED = {"Ordinate-Saved": "yes"}
+_LONGEST_STAMP = 15
+
+
+def desk_urls(desk: Desk) -> list[URLPattern]:
+    routes: list[tuple[str, str, View]] = [
+        ("", "desk", next_task),
+        ("answers/", "answers", answer_list),
+        ("<int:number>/", "task", task),
+        ("<int:number>/draft/", "draft", draft),
+        ("<int:number>/note/", "note", note),
+    ]
+    return [
+        path(f"<int:person>/{route}", _for_participant(desk, view), name=name)
+        for route, name, view in routes
+    ]
+
+
+def _for_participant(desk: Desk, view: View) -> View:
+    @login_not_required
+    @never_cache
+    @speak_to_participant
+    @wraps(view)
+    def guarded(request: HttpRequest, person: int, **arguments: Any) -> HttpResponse:
+        participant = recognise(request, participant_id=person, role=desk.role)
+        if participant is None:
+            return render(request, "studies/desk/signed_out.html", status=403)
+        try:
+            return view(request, desk, participant, **arguments)
+        except InputError as error:
+            return JsonResponse({"error": str(error)}, status=422)
+
+    return guarded
+
+
+@require_safe
+@ensure_csrf_cookie
+def next_task(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+    assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
+    return pages.desk_page(request, desk, participant, assignment)
+
+
+@require_safe
+@ensure_csrf_cookie
+def answer_list(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+    return pages.answers_page(request, desk, participant)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def task(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
+    assignment = _own(desk, participant, number)
+    if request.method == "POST":
+        work = clean_work(desk, assignment, request.POST.get("work", ""))
+        answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(request))
+        return _move_on(request, desk, participant)
+    if not answers.can_revise(assignment):
+        return redirect(f"{desk.role}:answers", participant.pk)
+    return pages.desk_page(request, desk, participant, assignment)
+
+
+@require_POST
+def draft(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
+    assignment = _own(desk, participant, number)
+    work, stamp = clean_work(desk, assignment, request.POST.get("work", "")), _stamp(request)
+    answers.save_draft(assignment=assignment, work=work, stamp=stamp)
+    reply: dict[str, Any] = {"answered": bool(assignment.revision)}
+    if assignment.draft_stamp > stamp:
+        reply |= {"work": answers.current_work(desk, assignment), "stamp": assignment.draft_stamp}
+    return JsonResponse(reply, headers=SAVED)
+
+
+@require_POST
+def note(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
+    assignment = _own(desk, participant, number)
+    kind, reason = request.POST.get("kind", ""), request.POST.get("reason", "")
+    text = clean_text(request.POST.get("text", ""), "text").strip()
+    if kind not in Note.Kind.values:
+        raise malformed("kind")
+    if reason not in pages.REASONS:
+        raise InputError(_("Choose a reason."))
+    if reason == "other" and not text:
+        raise InputError(_("Say in a few words what is wrong."))
+    answers.add_note(assignment=assignment, kind=kind, reason=reason, text=text)
+    if kind == Note.Kind.SKIP:
+        return _move_on(request, desk, participant)
+    return HttpResponse(status=204, headers=SAVED)
+
+
+def _own(desk: Desk, participant: Participant, number: int) -> Assignment:
+    return get_object_or_404(assignments_of(participant, desk.role), pk=number)
+
+
+def _stamp(request: HttpRequest) -> int:
+    sent = request.POST.get("stamp")
+    if sent is None:
+        return answers.stamp_now()
+    if not sent.isdecimal() or len(sent) > _LONGEST_STAMP:
+        raise malformed("stamp")
+    return int(sent)
+
+
+def _move_on(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+    """The desk gets its next task in the same response. Work sent from elsewhere needs none."""
+    if not getattr(request, "htmx", False):
+        return HttpResponse(status=204, headers=SAVED)
+    assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
+    response = pages.desk_page(request, desk, participant, assignment, fragment=True)
+    for name, value in SAVED.items():
+        response[name] = value
+    return response

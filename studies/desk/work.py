@@ -1,0 +1,60 @@
+"""Checks what a browser sends."""
+
+import json
+import re
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from studies.corpus import InputError
+from studies.desk.base import Desk, Work
+from studies.desk.sheet import sheet_of
+from studies.models import Assignment
+
+LONGEST_COMMENT = 5000
+_MOST_SECONDS = 10**8
+# PostgreSQL stores neither NUL nor half a surrogate pair.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def malformed(key: str) -> InputError:
+    return InputError(_("The page sent a wrong value for “%(key)s”. Reload it.") % {"key": key})
+
+
+def clean_work(desk: Desk, assignment: Assignment, sent: str) -> Work:
+    try:
+        work = json.loads(sent)
+    except (ValueError, RecursionError):
+        raise malformed("work") from None
+    if not isinstance(work, dict):
+        raise malformed("work")
+    documents = sheet_of(assignment.task.topic).document_keys
+    opened = dict.fromkeys(list_of(str, work.get("opened", []), "opened"))
+    return desk.clean(assignment, work) | {
+        "seconds": clean_seconds(work.get("seconds", 0)),
+        "opened": [key for key in opened if key in documents],
+        "comment": clean_text(work.get("comment", ""), "comment"),
+    }
+
+
+def list_of(kind: type, value: Any, key: str) -> list[Any]:
+    if not isinstance(value, list) or any(type(item) is not kind for item in value):
+        raise malformed(key)
+    return value
+
+
+def clean_seconds(value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= _MOST_SECONDS:
+        raise malformed("seconds")
+    return round(float(value), 1)
+
+
+def clean_text(value: Any, key: str) -> str:
+    if not isinstance(value, str):
+        raise malformed(key)
+    if len(value) > LONGEST_COMMENT:
+        raise InputError(
+            _("The text is too long. Shorten it to %(most)d characters.")
+            % {"most": LONGEST_COMMENT}
+        )
+    return _UNSTORABLE.sub("\ufffd", value)
