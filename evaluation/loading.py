@@ -62,7 +62,7 @@ def _load_texts(study: Study) -> dict[int, list[corpus.SystemOrdering]]:
     ):
         texts[topic].append(
             corpus.SystemOrdering(
-                system=system, order=tuple(order), round=key, author=author, extra=extra
+                system=system, order=tuple(order or ()), round=key, author=author, extra=extra
             )
         )
     return texts

@@ -1,8 +1,5 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.server import Server
 
@@ -20,15 +17,9 @@ PLACE = """() => {
 
 
 @pytest.mark.browser
-def test_an_answer_refreshes_the_page_and_keeps_the_readers_place(tmp_path):
-    chromium = os.environ.get("ORDINATE_CHROMIUM") or shutil.which("chromium")
-    if not chromium:
-        pytest.skip("no Chromium: set ORDINATE_CHROMIUM to its path")
-    with Server(tmp_path, "--demo") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-        page = browser.new_page(viewport={"width": 390, "height": 700})
+def test_an_answer_refreshes_the_page_and_keeps_the_readers_place(tmp_path, new_page):
+    with Server(tmp_path, "--demo") as server:
+        page = new_page(viewport={"width": 390, "height": 700})
         page.goto(server.links["Researcher"])
         page.goto(f"{server.url}/studies/demo/learning/")
         expect(page.locator(".run")).to_have_count(0, timeout=30_000)

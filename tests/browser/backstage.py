@@ -1,0 +1,29 @@
+"""Sets up and inspects a running server's database. These run in a process of their own."""
+
+from evaluation.loading import snapshot
+from ordinate.accounts import first_researcher, sign_in_path
+from ordinate.transfer import import_study
+from studies.links import issue_link, link_path
+from studies.models import Assignment, Study
+
+
+def add_study(data, slug):
+    import_study(data=data, slug=slug, owner=first_researcher())
+
+
+def link(slug, key, role):
+    person, _ = Study.objects.get(slug=slug).participants.get_or_create(key=key)
+    return link_path(issue_link(participant=person, role=role))
+
+
+def researcher_link():
+    return sign_in_path(first_researcher())
+
+
+def stored(slug):
+    return snapshot(Study.objects.get(slug=slug), whole=True)
+
+
+def drafts(slug):
+    assignments = Assignment.objects.filter(participant__study__slug=slug, draft__isnull=False)
+    return list(assignments.order_by("id").values_list("draft", flat=True))

@@ -1,0 +1,64 @@
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.site import Site
+from tests.server import Server
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if path := os.environ.get("ORDINATE_CHROMIUM") or shutil.which("chromium"):
+        return path
+    refuse = pytest.fail if os.environ.get("ORDINATE_REQUIRE_BROWSER") == "1" else pytest.skip
+    refuse("no Chromium: install it, or set ORDINATE_CHROMIUM to its path")
+
+
+# Playwright's event loop must be gone before a test in another module touches the database.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking", "--disable-quic"]
+        )
+
+
+@pytest.fixture(scope="session")
+def site(chromium, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        site = Site(server)
+        yield site
+        site.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a fresh profile. Script errors, CSP reports and other hosts fail the test."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            faults.append(request.url)
+
+    def open_page(**options):
+        context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
+        context.on("request", note_request)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
