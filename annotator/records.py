@@ -17,13 +17,18 @@ from studies.answer_records import (
     tasks_by_topic,
 )
 from studies.corpus.model import Move
-from studies.models import Answer, Assignment, Participant, Role, Study
+from studies.models import Answer, Assignment, Participant, Role, Study, Topic
 from studies.records import BATCH, ordering_pool
 
 
 def current_orderings(study: Study) -> QuerySet[HumanOrdering]:
     """The orderings that count, oldest first: the latest revision of each."""
-    return _all_orderings(study).filter(Answer.CURRENT)
+    return _all_orderings(study).filter(
+        Answer.CURRENT,
+        assignment__repeat=False,
+        assignment__participant__excluded="",
+        assignment__task__topic__purpose=Topic.Purpose.MAIN,
+    )
 
 
 def _all_orderings(study: Study) -> QuerySet[HumanOrdering]:
@@ -42,13 +47,15 @@ def store_orderings(
                 participant=people[ordering.annotator],
                 role=Role.ANNOTATOR,
                 state=Assignment.State.DONE,
+                repeat=repeat,
                 start=ordering.start,
                 revision=len(ordering.earlier) + 1,
             ),
             ordering,
         )
         for topic in topics
-        for ordering in topic.orderings
+        for repeat, orderings in ((False, topic.orderings), (True, topic.repeated_orderings))
+        for ordering in orderings
     ]
     store_turns(pool=pool, turns=[assignment for assignment, _ in turns])
     rows = [
@@ -67,10 +74,12 @@ def store_orderings(
 
 
 def load_orderings(
-    study: Study, *, details: bool, **only: Any
+    study: Study, *, details: bool, repeats: bool = False, **only: Any
 ) -> dict[int, list[corpus.HumanOrdering]]:
-    """Orderings by topic. `details` adds moves, comments and earlier versions."""
-    rows = _all_orderings(study) if details else current_orderings(study)
+    """Everyone's orderings by topic, counted or not. `details` adds moves, comments and earlier versions."""
+    rows = _all_orderings(study).filter(assignment__repeat=repeats)
+    if not details:
+        rows = rows.filter(Answer.CURRENT)
     columns = ["assignment__task__topic", "assignment__participant__key", "order", "start"]
     columns += ["seconds", *(("moves", *DETAIL_COLUMNS) if details else ())]
     topics: dict[int, dict[str, corpus.HumanOrdering]] = defaultdict(dict)

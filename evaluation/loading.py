@@ -17,14 +17,16 @@ from studies.models import Answer, Study
 from studies.records import load_study, load_topics
 
 
-def snapshot(study: Study, *, whole: bool = False) -> corpus.Study:
+def snapshot(study: Study, *, whole: bool = False, identities: bool = False) -> corpus.Study:
     """The study's ids and current answers; with `whole`, everything that its file holds."""
     # Each thing is read before what it refers to, so a write in between leaves nothing dangling.
     grades = _load_grades(study, details=whole)
+    repeated_grades = _load_grades(study, details=whole, repeats=True)
     frozen = _load_texts(study)
     rounds = list(study.rounds.select_related("pool"))
     notes = load_notes(study, {r.pool_id: r.key for r in rounds}) if whole else defaultdict(list)
     orderings = load_orderings(study, details=whole)
+    repeated_orderings = load_orderings(study, details=whole, repeats=True)
     systems = load_system_orderings(study)
     topics = [
         replace(
@@ -32,6 +34,8 @@ def snapshot(study: Study, *, whole: bool = False) -> corpus.Study:
             orderings=tuple(orderings[pk]),
             system_orderings=(*systems[pk], *frozen[pk]),
             grades=tuple(grades[pk].values()),
+            repeated_orderings=tuple(repeated_orderings[pk]),
+            repeated_grades=tuple(repeated_grades[pk].values()),
             notes=tuple(notes[pk]),
         )
         for pk, topic in load_topics(study, text=whole).items()
@@ -48,7 +52,7 @@ def snapshot(study: Study, *, whole: bool = False) -> corpus.Study:
         for round_ in rounds
         if round_.key
     )
-    return replace(load_study(study, topics), rounds=round_values)
+    return replace(load_study(study, topics, identities=identities), rounds=round_values)
 
 
 def _load_texts(study: Study) -> dict[int, list[corpus.SystemOrdering]]:
@@ -69,9 +73,11 @@ def _load_texts(study: Study) -> dict[int, list[corpus.SystemOrdering]]:
 
 
 def _load_grades(
-    study: Study, *, details: bool
+    study: Study, *, details: bool, repeats: bool = False
 ) -> dict[int, dict[tuple[str, str, str], corpus.Grade]]:
-    rows = Grade.objects.filter(assignment__participant__study=study).order_by("id")
+    rows = Grade.objects.filter(
+        assignment__participant__study=study, assignment__repeat=repeats
+    ).order_by("id")
     names = ["assignment__participant__key", "text__system", "text__task__pool__round__key"]
     columns = [*names, "text__task__topic", "grade", "position", "breaks", "seconds"]
     if details:

@@ -15,14 +15,15 @@ def store_judging(*, study: Study, data: corpus.Study, people: Mapping[str, Part
     wanted = {value.id: value for value in data.rounds}
     for topic in data.topics:
         judges_notes = [note.round for note in topic.notes if note.role == Role.JUDGE]
-        for key in (*(grade.round for grade in topic.grades), *judges_notes):
+        for key in (*(grade.round for grade in _all_grades(topic)), *judges_notes):
             if key not in wanted:
                 wanted[key] = RoundValue(id=key)
     existing = {round_.key: round_ for round_ in study.rounds.select_related("pool")}
     for key, value in wanted.items():
         round_ = existing.get(key) or create_round(study=study, value=value)
         store_texts(round_=round_, topics=data.topics)
-        _store_grades(round_, data.topics, people)
+        for repeat in (False, True):
+            _store_grades(round_, data.topics, people, repeat=repeat)
         notes = [(t.id, note) for t in data.topics for note in _notes(t, key)]
         store_notes(pool=round_.pool, notes=notes, people=people)
 
@@ -67,10 +68,14 @@ def _texts(topic: corpus.Topic, key: str) -> dict[str, corpus.SystemOrdering | N
         for ordering in topic.system_orderings
         if key and ordering.round == key
     }
-    for grade in topic.grades:
+    for grade in _all_grades(topic):
         if grade.round == key and grade.system not in texts:
             texts[grade.system] = topic.judged_ordering(grade)
     return texts
+
+
+def _all_grades(topic: corpus.Topic) -> tuple[corpus.Grade, ...]:
+    return (*topic.grades, *topic.repeated_grades)
 
 
 def _notes(topic: corpus.Topic, key: str) -> list[corpus.model.Note]:
@@ -78,12 +83,23 @@ def _notes(topic: corpus.Topic, key: str) -> list[corpus.model.Note]:
 
 
 def _store_grades(
-    round_: Round, topics: Sequence[corpus.Topic], people: Mapping[str, Participant]
+    round_: Round,
+    topics: Sequence[corpus.Topic],
+    people: Mapping[str, Participant],
+    *,
+    repeat: bool,
 ) -> None:
     tasks = tasks_by_topic(round_.pool)
-    grades = [(tasks[t.id], g) for t in topics for g in t.grades if g.round == round_.key]
+    grades = [
+        (tasks[t.id], g)
+        for t in topics
+        for g in (t.repeated_grades if repeat else t.grades)
+        if g.round == round_.key
+    ]
+    if not grades:
+        return
     # A judge who has answered here keeps the revision, so that the new grades join the old.
-    answered = Assignment.objects.filter(task__pool=round_.pool, revision__gte=1)
+    answered = Assignment.objects.filter(task__pool=round_.pool, repeat=repeat, revision__gte=1)
     kept = {(a.task_id, a.participant_id): a.revision for a in answered}
     revisions: dict[tuple[int, int], int] = defaultdict(int)
     for task, grade in grades:
@@ -94,6 +110,7 @@ def _store_grades(
             task_id=task,
             participant_id=judge,
             role=Role.JUDGE,
+            repeat=repeat,
             state=Assignment.State.DONE,
             revision=revision,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.cache import add_never_cache_headers
@@ -13,7 +13,8 @@ from studies.models import Study
 
 
 def studies_of(user: Any) -> QuerySet[Study]:
-    return Study.objects.filter(owner_id=user.pk)
+    shared = Study.collaborators.through.objects.filter(user=user.pk).values("study")
+    return Study.objects.filter(Q(owner_id=user.pk) | Q(pk__in=shared))
 
 
 def study_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

@@ -43,7 +43,7 @@ def store_turns(*, pool: Pool, turns: Iterable[Assignment]) -> None:
         BATCH,
         # The person may have the same topic open on a desk.
         update_conflicts=True,
-        unique_fields=["participant", "task"],
+        unique_fields=["participant", "task", "repeat"],
         update_fields=["state", "revision", "expires"],
     )
     recount(pool.tasks.all())

@@ -28,14 +28,17 @@ class Coverage:
 
 def with_coverage(tasks: QuerySet[Task]) -> QuerySet[Any]:
     """Add `done` and `reserved` to each task. A reservation past its time is not counted."""
+    counting = Q(assignments__repeat=False, assignments__participant__excluded="")
     return tasks.annotate(
-        done=Count("assignments", filter=Q(assignments__state=Assignment.State.DONE)),
-        reserved=Count("assignments", filter=Q(assignments__expires__gte=timezone.now())),
+        done=Count("assignments", filter=counting & Q(assignments__state=Assignment.State.DONE)),
+        reserved=Count(
+            "assignments", filter=counting & Q(assignments__expires__gte=timezone.now())
+        ),
     )
 
 
 def coverage_by_pool(study: Study, **only: Any) -> dict[int, Coverage]:
-    tasks = with_coverage(Task.objects.filter(pool__study=study, **only))
+    tasks = with_coverage(Task.objects.filter(pool__study=study, topic__purpose="main", **only))
     pools: dict[int, Coverage] = defaultdict(Coverage)
     for pool, per_topic, offered, done, reserved in tasks.values_list(
         "pool", "pool__per_topic", "offered", "done", "reserved"

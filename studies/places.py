@@ -10,7 +10,9 @@ State = Assignment.State
 
 
 def recount(tasks: QuerySet[Task]) -> None:
-    holding = Assignment.objects.filter(task=OuterRef("pk"), state__in=Assignment.HOLDING)
+    holding = Assignment.objects.filter(
+        Assignment.COUNTING, task=OuterRef("pk"), state__in=Assignment.HOLDING
+    )
     count = holding.values("task").annotate(count=Count("*")).values("count")
     tasks.update(taken=Coalesce(Subquery(count), 0))
 
@@ -18,7 +20,8 @@ def recount(tasks: QuerySet[Task]) -> None:
 def change_state(assignment: Assignment, state: str) -> None:
     """Set the state, and take or free the task's place. The caller saves the assignment."""
     held = assignment.pk is not None and assignment.state in Assignment.HOLDING
-    if change := (state in Assignment.HOLDING) - held:
+    counts = not assignment.repeat and not assignment.participant.excluded
+    if counts and (change := (state in Assignment.HOLDING) - held):
         Task.objects.filter(pk=assignment.task_id).update(taken=F("taken") + change)
     assignment.state = state
     if state != State.RESERVED:

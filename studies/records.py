@@ -10,12 +10,17 @@ from typing import Any
 from studies import corpus
 from studies.corpus.model import Participant as ParticipantValue
 from studies.corpus.model import Settings
-from studies.models import Document, Extract, Participant, Pool, Role, Study, Task, Topic
+from studies.models import Document, Exclusion, Extract, Participant, Pool, Role, Study, Task, Topic
 
 BATCH = 500
 # Settings that have one name in the file and in the Study table.
 _PLAIN_SETTINGS = (
+    "topics_per_person",
+    "repeats",
+    "reservation_minutes",
     "require_sources",
+    "consent",
+    "introduction",
     "ordering_instructions",
     "judging_instructions",
     "grade_definitions",
@@ -55,6 +60,9 @@ def store_topics(*, study: Study, topics: Collection[corpus.Topic]) -> None:
             key=topic.id,
             title=topic.title,
             group=topic.group,
+            purpose=topic.purpose,
+            reference=topic.reference,
+            feedback=topic.feedback,
             digest=text_digest(topic),
             extra=dict(topic.extra),
         )
@@ -99,17 +107,27 @@ def store_participants(*, study: Study, data: corpus.Study) -> dict[str, Partici
     people = {person.id: person for person in data.participants}
     for topic in data.topics:
         for key in (
-            *(ordering.annotator for ordering in topic.orderings),
-            *(grade.judge for grade in topic.grades),
+            *(ordering.annotator for ordering in (*topic.orderings, *topic.repeated_orderings)),
+            *(grade.judge for grade in (*topic.grades, *topic.repeated_grades)),
             *(note.participant for note in topic.notes),
         ):
             if key not in people:
                 people[key] = ParticipantValue(id=key)
     known = set(study.participants.values_list("key", flat=True))
     new = Participant.objects.bulk_create(
-        Participant(study=study, key=key, simulated=person.simulated, extra=dict(person.extra))
+        Participant(
+            study=study,
+            key=key,
+            simulated=person.simulated,
+            identity=person.identity,
+            excluded=person.excluded,
+            extra=dict(person.extra),
+        )
         for key, person in people.items()
         if key not in known
+    )
+    Exclusion.objects.bulk_create(
+        Exclusion(participant=p, excluded=True, reason=p.excluded) for p in new if p.excluded
     )
     if any(person.simulated for person in new):
         study.simulated = True
@@ -117,14 +135,22 @@ def store_participants(*, study: Study, data: corpus.Study) -> dict[str, Partici
     return {person.key: person for person in study.participants.all()}
 
 
-def load_study(study: Study, topics: Iterable[corpus.Topic]) -> corpus.Study:
+def load_study(
+    study: Study, topics: Iterable[corpus.Topic], *, identities: bool = False
+) -> corpus.Study:
     settings = Settings(
         annotators_per_topic=ordering_pool(study).per_topic,
         extra=study.settings_extra,
         **{name: getattr(study, name) for name in _PLAIN_SETTINGS},
     )
     people = [
-        ParticipantValue(id=person.key, simulated=person.simulated, extra=person.extra)
+        ParticipantValue(
+            id=person.key,
+            simulated=person.simulated,
+            identity=person.identity if identities else "",
+            excluded=person.excluded,
+            extra=person.extra,
+        )
         for person in study.participants.all()
     ]
     return corpus.Study(
@@ -169,6 +195,9 @@ def load_topics(study: Study, *, text: bool = True, **only: Any) -> dict[int, co
             id=row.key,
             title=row.title,
             group=row.group,
+            purpose=row.purpose,
+            reference=tuple(row.reference),
+            feedback=row.feedback,
             documents=tuple(documents[row.pk]),
             extracts=tuple(extracts[row.pk]),
             extra=row.extra,

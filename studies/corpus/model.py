@@ -10,6 +10,7 @@ from typing import Any
 
 GRADES = ("perfect", "acceptable", "poor", "unacceptable")
 LAYOUTS = ("side-by-side", "one-at-a-time")
+PURPOSES = ("main", "practice", "check")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,11 +118,20 @@ class Topic(Record):
     title: str = ""
     # Topics of one group share source material. Empty means the topic's own id.
     group: str = ""
+    # Only main topics reach training and reports. The others have a `reference`, the right order.
+    purpose: str = PURPOSES[0]
+    reference: tuple[str, ...] = ()
+    # Shown after a practice topic.
+    feedback: str = ""
     documents: tuple[Document, ...] = ()
+    # Empty until they have been picked.
     extracts: tuple[Extract, ...]
     orderings: tuple[HumanOrdering, ...] = ()
     system_orderings: tuple[SystemOrdering, ...] = ()
     grades: tuple[Grade, ...] = ()
+    # Second answers by the same people, which measure only their own consistency.
+    repeated_orderings: tuple[HumanOrdering, ...] = ()
+    repeated_grades: tuple[Grade, ...] = ()
     notes: tuple[Note, ...] = ()
 
     def __post_init__(self) -> None:
@@ -141,6 +151,10 @@ class Participant(Record):
     id: str
     # The answers come from a program, not from a person.
     simulated: bool = False
+    # Who stands behind the pseudonym. Exports leave it out unless asked.
+    identity: str = ""
+    # Why this person's answers do not count; empty if they do.
+    excluded: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,7 +169,15 @@ class Round(Record):
 @dataclass(frozen=True, kw_only=True)
 class Settings(Record):
     annotators_per_topic: int = 3
+    # The most main topics that one person does in one role; None for no cap.
+    topics_per_person: int | None = None
+    # How many topics each person does a second time.
+    repeats: int = 0
+    reservation_minutes: int = 60
     require_sources: bool = False
+    # Shown before any work, where they are not empty.
+    consent: str = ""
+    introduction: str = ""
     # Empty texts stand for Ordinate's own wording.
     ordering_instructions: str = ""
     judging_instructions: str = ""

@@ -41,11 +41,15 @@ def read_ordering(fields: Fields, known: KnownIds) -> HumanOrdering | SystemOrde
     if by_system:
         return SystemOrdering(
             system=fields.id("system"),
-            order=_permutation(fields, "order", known, required=True) or (),
+            order=read_permutation(fields, "order", known, required=True) or (),
             round=fields.reference("round", known.rounds, "round"),
             author=fields.id("author", required=False),
             extra=fields.extra(),
         )
+    return read_human_ordering(fields, known)
+
+
+def read_human_ordering(fields: Fields, known: KnownIds) -> HumanOrdering:
     owner = {"annotator": fields.id("annotator")}
     earlier = tuple(_human_ordering(each, known, owner, ()) for each in _versions(fields, owner))
     return _human_ordering(fields, known, owner, earlier)
@@ -91,8 +95,8 @@ def _human_ordering(
 ) -> HumanOrdering:
     return HumanOrdering(
         annotator=owner["annotator"],
-        order=_permutation(fields, "order", known, required=True) or (),
-        start=_permutation(fields, "start", known, required=False),
+        order=read_permutation(fields, "order", known, required=True) or (),
+        start=read_permutation(fields, "start", known, required=False),
         moves=tuple(_move(each, known) for each in fields.objects("moves")),
         earlier=earlier,
         **_answer(fields, known),
@@ -136,7 +140,7 @@ def _move(fields: Fields, known: KnownIds) -> Move:
     return move
 
 
-def _permutation(
+def read_permutation(
     fields: Fields, key: str, known: KnownIds, *, required: bool
 ) -> tuple[str, ...] | None:
     order = fields.ids(key, required=required)

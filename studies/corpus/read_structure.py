@@ -9,6 +9,7 @@ from studies.corpus.matching import SentenceFinder
 from studies.corpus.model import (
     GRADES,
     LAYOUTS,
+    PURPOSES,
     Document,
     Extract,
     HumanOrdering,
@@ -20,11 +21,22 @@ from studies.corpus.model import (
     Topic,
 )
 from studies.corpus.phrasing import quote, quote_all
-from studies.corpus.read_answers import KnownIds, identify, read_grade, read_note, read_ordering
+from studies.corpus.read_answers import (
+    KnownIds,
+    identify,
+    read_grade,
+    read_human_ordering,
+    read_note,
+    read_ordering,
+    read_permutation,
+)
 from studies.corpus.read_texts import read_document, read_extract
 
 FORMAT = 1
 MOST_PEOPLE_PER_TOPIC = 1000
+MOST_TOPICS_PER_PERSON = 100_000
+MOST_REPEATS = 100
+LONGEST_RESERVATION = 7 * 24 * 60
 LONGEST_LANGUAGE_TAG = 35
 LANGUAGE_TAG = re.compile("[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 
@@ -78,7 +90,13 @@ def _settings(fields: Fields) -> Settings:
     return Settings(
         annotators_per_topic=fields.count("annotators_per_topic", MOST_PEOPLE_PER_TOPIC)
         or Settings.annotators_per_topic,
+        topics_per_person=fields.count("topics_per_person", MOST_TOPICS_PER_PERSON),
+        repeats=(fields.number("repeats") and fields.count("repeats", MOST_REPEATS)) or 0,
+        reservation_minutes=fields.count("reservation_minutes", LONGEST_RESERVATION)
+        or Settings.reservation_minutes,
         require_sources=fields.flag("require_sources"),
+        consent=fields.text("consent"),
+        introduction=fields.text("introduction"),
         ordering_instructions=fields.text("ordering_instructions"),
         judging_instructions=fields.text("judging_instructions"),
         grade_definitions=_grade_definitions(fields.section("grade_definitions")),
@@ -99,7 +117,13 @@ def _grade_definitions(fields: Fields) -> dict[str, str]:
 
 
 def _participant(fields: Fields) -> Participant:
-    return Participant(id=fields.id("id"), simulated=fields.flag("simulated"), extra=fields.extra())
+    return Participant(
+        id=fields.id("id"),
+        simulated=fields.flag("simulated"),
+        identity=fields.id("identity", required=False),
+        excluded=fields.text("excluded"),
+        extra=fields.extra(),
+    )
 
 
 def _round(fields: Fields) -> Round:
@@ -119,16 +143,31 @@ def _topic(fields: Fields, language: str, round_ids: Collection[str]) -> Topic:
     documents = fields.distinct("documents", lambda each: read_document(each, language), _by_id)
     by_id = {document.id: document for document in documents if document.id}
     finder = SentenceFinder(documents)
+    # An empty list is how a topic waits for its extracts to be picked from its documents.
+    unpicked = bool(documents) and fields.get("extracts") == []
     extracts = fields.distinct(
-        "extracts", lambda each: read_extract(each, by_id, finder), _by_id, required=True
+        "extracts", lambda each: read_extract(each, by_id, finder), _by_id, required=not unpicked
     )
+    for key in ("orderings", "grades", "repeated_orderings", "repeated_grades", "reference"):
+        if unpicked and fields.get(key):
+            fields.refuse("The topic has no extracts for this to be about. List them.", key)
     known = KnownIds(by_id, dict.fromkeys(each.id for each in extracts if each.id), round_ids)
     orderings = fields.distinct("orderings", lambda each: read_ordering(each, known), identify)
     if "system_orderings" in fields.values:
         message = 'Unknown key, which has no effect. List systems\' orderings in "orderings".'
         fields.warn(message, "system_orderings", once="system_orderings")
+    purpose = fields.choice("purpose", PURPOSES, required=False)
     return Topic(
         id=id_,
+        purpose=purpose,
+        reference=read_permutation(fields, "reference", known, required=purpose != "main") or (),
+        feedback=fields.text("feedback"),
+        repeated_orderings=fields.distinct(
+            "repeated_orderings", lambda each: read_human_ordering(each, known), identify
+        ),
+        repeated_grades=fields.distinct(
+            "repeated_grades", lambda each: read_grade(each, known), identify
+        ),
         title=fields.text("title"),
         group=fields.id("group", required=False),
         documents=documents,

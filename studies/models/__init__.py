@@ -1,4 +1,4 @@
-from studies.models.people import Link, Participant, Role
+from studies.models.people import Exclusion, Link, OpenLink, Participant, Role
 from studies.models.runs import Run
 from studies.models.study import Document, Extract, Study, Topic
 from studies.models.work import Answer, Assignment, Note, Pool, Task
@@ -7,9 +7,11 @@ __all__ = [
     "Answer",
     "Assignment",
     "Document",
+    "Exclusion",
     "Extract",
     "Link",
     "Note",
+    "OpenLink",
     "Participant",
     "Pool",
     "Role",

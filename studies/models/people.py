@@ -1,6 +1,8 @@
 """Annotators and judges, and the links that let them in."""
 
+from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from studies.models.study import KEY_LENGTH, Study
 
@@ -8,6 +10,27 @@ from studies.models.study import KEY_LENGTH, Study
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
     JUDGE = "judge"
+
+
+class OpenLink(models.Model):
+    """One link for a crowd. Each visitor becomes a participant with a personal link."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="open_links")
+    role = models.CharField(max_length=10, choices=Role)
+    # Not hashed: it is published, and it opens nobody's work.
+    code = models.CharField(max_length=40, unique=True)
+    active = models.BooleanField(default=True)
+    most_people = models.PositiveIntegerField(null=True, blank=True)
+    # The query parameter that carries the platform's id for the person. Empty if there is none.
+    id_parameter = models.CharField(max_length=60, blank=True)
+    completion_url = models.URLField(max_length=1000, blank=True)
+    no_consent_url = models.URLField(max_length=1000, blank=True)
+    full_url = models.URLField(max_length=1000, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "role"], name="one_open_link_per_role")
+        ]
 
 
 class Participant(models.Model):
@@ -18,6 +41,13 @@ class Participant(models.Model):
     key = models.CharField(max_length=KEY_LENGTH)
     # Who the person is. Only the study's researchers see it.
     identity = models.CharField(max_length=KEY_LENGTH, blank=True)
+    open_link = models.ForeignKey(OpenLink, models.RESTRICT, null=True, related_name="people")
+    # What else the recruiting platform sent. It is erased together with the identity.
+    recruitment = models.JSONField(default=dict, blank=True)
+    consented = models.DateTimeField(null=True)
+    introduced = models.BooleanField(default=False)
+    # The reason in the latest Exclusion; empty while the person's answers count.
+    excluded = models.TextField(blank=True)
     simulated = models.BooleanField(default=False)
     extra = models.JSONField(default=dict, blank=True)
 
@@ -29,6 +59,25 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Exclusion(models.Model):
+    """The log of leaving someone's answers out, and of counting them again."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="exclusions")
+    excluded = models.BooleanField()
+    reason = models.TextField(blank=True)
+    # Null for one that came in a study file.
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(excluded=False) | ~Q(reason=""), name="exclusion_has_a_reason"
+            )
+        ]
 
 
 class Link(models.Model):

@@ -17,8 +17,16 @@ def new_seed() -> int:
 
 
 class Study(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
     slug = models.SlugField(max_length=60, unique=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="studies")
+    collaborators = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="shared_studies")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     title = models.TextField(blank=True)
     language = models.CharField(max_length=35, default="en")
     fiction = models.BooleanField(default=False)
@@ -26,6 +34,10 @@ class Study(models.Model):
     simulated = models.BooleanField(default=False)
     # Never shown, so that nobody can work out a shuffle.
     seed = models.PositiveIntegerField(default=new_seed)
+    topics_per_person = models.PositiveIntegerField(null=True, blank=True)
+    repeats = models.PositiveIntegerField(default=0)
+    consent = models.TextField(blank=True)
+    introduction = models.TextField(blank=True)
     require_sources = models.BooleanField(default=False)
     ordering_instructions = models.TextField(blank=True)
     judging_instructions = models.TextField(blank=True)
@@ -40,10 +52,19 @@ class Study(models.Model):
 
 
 class Topic(models.Model):
+    class Purpose(models.TextChoices):
+        MAIN = "main"
+        PRACTICE = "practice"
+        CHECK = "check", "Attention check"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="topics")
     key = models.CharField(max_length=KEY_LENGTH)
     title = models.TextField(blank=True)
     group = models.CharField(max_length=KEY_LENGTH)
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.MAIN)
+    # The right order of a practice topic or an attention check, as extract keys.
+    reference = models.JSONField(default=list, blank=True)
+    feedback = models.TextField(blank=True)
     # A hash of the documents and extracts: what is computed from them is cached under it.
     digest = models.CharField(max_length=32)
     extra = models.JSONField(default=dict, blank=True)

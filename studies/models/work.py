@@ -50,10 +50,14 @@ class Assignment(models.Model):
         DONE = "done"
 
     HOLDING = (State.RESERVED, State.DONE)
+    # The turns that fill a topic's places, and whose answers reach training and reports.
+    COUNTING = Q(repeat=False, participant__excluded="")
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="assignments")
     participant = models.ForeignKey(Participant, models.PROTECT, related_name="assignments")
     role = models.CharField(max_length=10, choices=Role)
+    # The person's second turn at this task, to measure their consistency.
+    repeat = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.RESERVED)
     expires = models.DateTimeField(null=True)
     # What the person was shown first, in the desk's own terms.
@@ -67,7 +71,9 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["participant", "task"], name="one_turn_per_task"),
+            models.UniqueConstraint(
+                fields=["participant", "task", "repeat"], name="one_turn_per_task"
+            ),
             models.UniqueConstraint(
                 fields=["participant", "role"],
                 condition=Q(state="reserved"),
