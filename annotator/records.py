@@ -76,7 +76,7 @@ def store_orderings(
 def load_orderings(
     study: Study, *, details: bool, repeats: bool = False, **only: Any
 ) -> dict[int, list[corpus.HumanOrdering]]:
-    """Everyone's orderings by topic, counted or not. `details` adds moves, comments and earlier versions."""
+    """All orderings by topic, counted or not. `details` adds moves, comments and history."""
     rows = _all_orderings(study).filter(assignment__repeat=repeats)
     if not details:
         rows = rows.filter(Answer.CURRENT)

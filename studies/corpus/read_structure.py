@@ -150,7 +150,7 @@ def _topic(fields: Fields, language: str, round_ids: Collection[str]) -> Topic:
     )
     for key in ("orderings", "grades", "repeated_orderings", "repeated_grades", "reference"):
         if unpicked and fields.get(key):
-            fields.refuse("The topic has no extracts for this to be about. List them.", key)
+            fields.refuse("There are no extracts for this to be about. List them.", key)
     known = KnownIds(by_id, dict.fromkeys(each.id for each in extracts if each.id), round_ids)
     orderings = fields.distinct("orderings", lambda each: read_ordering(each, known), identify)
     if "system_orderings" in fields.values:
