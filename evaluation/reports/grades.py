@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evaluation.reports.marks import Marks, marks_by_system
 from evaluation.stats import Alpha, PanelConcordance, kendall_w_by_panel, ordinal_alpha
 from studies.corpus import GRADES, Grade, Study, Topic
 
@@ -24,6 +25,7 @@ class SystemGrades:
     n: int
     # Every grade of the scale, best first.
     grades: tuple[GradeShare, ...]
+    marks: Marks
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,10 @@ def judged_items(topic: Topic) -> Iterator[Item]:
 
 def _system_grades(study: Study) -> tuple[SystemGrades, ...]:
     counts = Counter((g.system, g.grade) for topic in study.topics for g in topic.grades)
+    marks = marks_by_system(study)
     systems = []
     for name in sorted({system for system, _ in counts}):
         n = sum(counts[name, grade] for grade in GRADES)
         shares = tuple(GradeShare(g, counts[name, g], counts[name, g] / n) for g in GRADES)
-        systems.append(SystemGrades(name, n, shares))
+        systems.append(SystemGrades(name, n, shares, marks[name]))
     return tuple(systems)

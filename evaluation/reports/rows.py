@@ -1,9 +1,10 @@
 """The report as one long table with a number in each row."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evaluation.reports.grades import GradeAgreement
+from evaluation.reports.grades import GradeAgreement, SystemGrades
 from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
 from evaluation.reports.orderings import OrderingAgreement
 from evaluation.reports.report import Report
@@ -103,6 +104,26 @@ def _grade_rows(half: GradeAgreement) -> Iterator[Row]:
                 yield _row(
                     "system_grades", given.grade, statistic, value, system.n, system=system.name
                 )
+        yield from _mark_rows(system)
+
+
+def _mark_rows(system: SystemGrades) -> Iterator[Row]:
+    marks = system.marks
+    for statistic, value in (("count", marks.count), ("per_text", marks.per_text)):
+        yield _row("system_marks", "marks", statistic, value, system.n, system=system.name)
+    for join in marks.joins:
+        # As JSON, since an id may hold any separator.
+        place = {"round": join.round, "before": join.before, "after": join.after}
+        yield _row(
+            "marked_joins",
+            "marks",
+            "count",
+            join.marked,
+            join.judges,
+            topic=join.topic,
+            system=system.name,
+            note=json.dumps(place, ensure_ascii=False),
+        )
 
 
 def _system_rows(system: SystemScores) -> Iterator[Row]:

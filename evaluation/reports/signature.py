@@ -28,7 +28,7 @@ def _data_hash(study: Study) -> str:
             topic.id,
             sorted((o.annotator, o.order) for o in topic.orderings),
             sorted((o.system, o.round, o.author, o.order) for o in topic.system_orderings),
-            sorted((g.round, g.system, g.judge, g.grade) for g in topic.grades),
+            sorted((g.round, g.system, g.judge, g.grade, *sorted(g.breaks)) for g in topic.grades),
         )
         for topic in study.topics
         if topic.orderings or topic.system_orderings or topic.grades

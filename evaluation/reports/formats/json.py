@@ -1,6 +1,7 @@
 """The report as JSON. Scripts rely on these keys: add to them, never rename."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from evaluation.reports.formats.base import Format
@@ -72,6 +73,7 @@ def _grades(half: GradeAgreement) -> dict[str, Any]:
                 "n": system.n,
                 "counts": {given.grade: given.count for given in system.grades},
                 "shares": {given.grade: given.share for given in system.grades},
+                "marks": asdict(system.marks),
             }
             for system in half.systems
         },

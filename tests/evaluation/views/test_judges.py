@@ -3,7 +3,7 @@ import re
 from evaluation.storing import store_judging
 from studies.corpus import Grade
 from studies.records import store_participants
-from tests.builders import study, topic
+from tests.builders import study, system, topic
 from tests.pages import poll, table_rows, text_of
 
 PAGE = "/studies/storms/judges/"
@@ -49,3 +49,14 @@ def test_a_poll_brings_the_first_grades_and_says_why_agreement_is_undefined(rese
     text = text_of(poll(researcher, page).text)
     assert "Kendall’s W undefined Agreement needs answers from at least two people." in text
     assert "ordinal undefined No item was graded by two judges." in text
+
+
+def test_shows_marked_joins_with_both_sentences(researcher, store):
+    grades = (
+        Grade(judge="jo", system="weak", grade="poor", breaks=("a",)),
+        Grade(judge="kim", system="weak", grade="poor"),
+    )
+    store(study(topic(system_orderings=(system("weak", "dabc"),), grades=grades)))
+    page = researcher.get(PAGE)
+    assert table_rows(page, "marks-table") == ["weak 0.50 1 2"]
+    assert "1 of 2 judges · Storm t1 Shops reopened. A storm hit the harbour." in text_of(page.text)
