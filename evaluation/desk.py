@@ -38,10 +38,15 @@ class JudgingDesk(Desk):
         # An imported answer has no stored start, so its shuffle must come out the same each time.
         if task.pool.round.layout == "side-by-side" or assignment.pk:
             places = generator(seed, task.pk, assignment.participant_id).permutation(len(shown))
-        else:
-            places = generator(seed, task.pk).permutation(len(shown))
-            places = places[balanced_order(len(shown), task.assignments.count())]
-        return [shown[place] for place in places]
+            return [shown[place] for place in places]
+        places = generator(seed, task.pk).permutation(len(shown))
+        rows = [
+            [shown[places[item]] for item in balanced_order(len(shown), turn)]
+            for turn in range(2 * len(shown))
+        ]
+        # The least used row, so that one left by a judge who dropped out is given out again.
+        holding = task.assignments.filter(state__in=Assignment.HOLDING)
+        return min(rows, key=list(holding.values_list("start", flat=True)).count)
 
     def blank(self, assignment: Assignment) -> Work:
         count = len(self._shown(assignment))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from studies.locking import locked
@@ -69,6 +69,17 @@ def reserve(assignment: Assignment) -> None:
     change_state(assignment, State.RESERVED)
     minutes = assignment.participant.study.reservation_minutes
     assignment.expires = timezone.now() + timedelta(minutes=minutes)
+
+
+def keep_place(assignment: Assignment) -> None:
+    """Someone at work keeps their place, or gets it back if it is free. As for `reserve`."""
+    if assignment.state == State.LAPSED:
+        free = Task.objects.filter(pool__is_open=True, taken__lt=F("pool__per_topic"))
+        others = assignments_of(assignment.participant, assignment.role)
+        if free.filter(pk=assignment.task_id) and not others.filter(state=State.RESERVED):
+            reserve(assignment)
+    elif assignment.state == State.RESERVED:
+        reserve(assignment)
 
 
 def standing(participant: Participant, role: str, current: Assignment | None) -> Standing:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from studies.corpus import InputError
 from studies.desk.base import Desk, Work
 from studies.desk.sheet import sheet_of
-from studies.handout import reserve
+from studies.handout import keep_place
 from studies.locking import locked
 from studies.models import Assignment, Note, Role
 from studies.places import change_state
@@ -46,8 +46,9 @@ def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
         stored = assignment.draft or work
         assignment.draft = _with_reading(work, stored) if newer else _with_reading(stored, work)
         assignment.draft_stamp = max(stamp, assignment.draft_stamp)
-        if assignment.state == State.RESERVED:
-            reserve(assignment)
+        # A forgotten tab that is only being closed must not take a place back.
+        if newer or assignment.state == State.RESERVED:
+            keep_place(assignment)
         assignment.save(update_fields=_CHANGING)
 
 
