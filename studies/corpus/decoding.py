@@ -4,6 +4,7 @@ import codecs
 import re
 
 from studies.corpus.errors import InputError
+from studies.corpus.phrasing import quote
 
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 BYTE_ORDER_MARKS = (
@@ -28,13 +29,16 @@ SAMPLE_BYTES = 20_000
 SAVE_AS_UTF8 = "Save it as UTF-8 text."
 
 
-def decode(data: bytes, *, name: str) -> tuple[str, str]:
-    """The text, without a byte order mark, and Python's name for the encoding it was in."""
+def decode(data: bytes, *, name: str, encoding: str = "") -> tuple[str, str]:
+    """The text, without a byte order mark, and Python's name for the encoding it was in.
+
+    A given `encoding` replaces detection, but not a byte order mark.
+    """
     if data.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"%PDF-")):
         raise InputError(f"{name}: this is an archive, office file or PDF. {SAVE_AS_UTF8}")
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return _decode_strictly(data, encoding, name).lstrip("\ufeff"), encoding
+    marked = next((found for mark, found in BYTE_ORDER_MARKS if data.startswith(mark)), "")
+    if encoding := marked or (encoding and _text_encoding(encoding, name)):
+        return _decode_strictly(data, encoding, name).lstrip("\ufeff"), encoding
     if b"\0" in data and (wide := _wide_encoding(data)):
         return _decode_strictly(data, wide, name), wide
     try:
@@ -42,6 +46,18 @@ def decode(data: bytes, *, name: str) -> tuple[str, str]:
     except UnicodeDecodeError:
         encoding = "utf-8" if _is_damaged_utf8(data) else _legacy_encoding(data, name)
     return _decode_strictly(data, encoding, name).lstrip("\ufeff"), encoding
+
+
+def _text_encoding(label: str, name: str) -> str:
+    try:
+        b"    ".decode(label, "replace")
+        encoding = codecs.lookup(label).name
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{name}: {quote(label)} is not an encoding. Name one such as utf-8, utf-16, cp1252, "
+            "shift_jis or gb18030."
+        ) from None
+    return SUPERSETS.get(encoding, encoding)
 
 
 def _decode_strictly(data: bytes, encoding: str, name: str) -> str:
