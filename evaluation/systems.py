@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from annotator.records import current_orderings, load_orderings
+from evaluation.control_texts import control_texts
 from ordering.methods import METHODS, Material, order_topics
 from ordering.models import SystemOrdering
 from ordering.records import load_system_orderings
 from studies import corpus
 from studies.corpus import InputError
+from studies.corpus.counting import counted
 from studies.corpus.phrasing import quote, quote_all
-from studies.models import Study
+from studies.models import Study, Topic
 from studies.records import load_study, load_topics, ordering_pool
 from studies.runs import Progress
 
@@ -27,20 +29,19 @@ class System:
     name: str
     summary: str
     learns: bool = False
-    # The keys of the topics that it can order, among those with two or more extracts.
+    # The keys of the main topics that it can order, among those with two or more extracts.
     topics: frozenset[str]
 
 
 def available_systems(study: Study) -> list[System]:
-    orderable = frozenset(
-        ordering_pool(study).tasks.filter(offered=True).values_list("topic__key", flat=True)
-    )
+    tasks = ordering_pool(study).tasks.filter(offered=True, topic__purpose=Topic.Purpose.MAIN)
+    orderable = frozenset(tasks.values_list("topic__key", flat=True))
     systems = [
         System(choice=f"method:{n}", name=n, summary=m.summary, learns=m.learns, topics=orderable)
         for n, m in METHODS.items()
     ]
     imported = defaultdict(set)
-    rows = SystemOrdering.objects.filter(topic__study=study)
+    rows = SystemOrdering.objects.filter(topic__study=study, topic__purpose=Topic.Purpose.MAIN)
     for name, topic in rows.values_list("system", "topic__key"):
         imported[name].add(topic)
     systems += [
@@ -94,7 +95,10 @@ def pick_systems(study: Study, choices: Sequence[str]) -> tuple[list[System], fr
 def ordered_topics(
     study: Study, choices: Sequence[str], *, round_key: str, progress: Progress
 ) -> list[corpus.Topic]:
-    """The topics of a round, each with one ordering by each system, from today's answers."""
+    """The topics of a round, each with one ordering by each system, from today's answers.
+
+    Practice topics and attention checks follow, each with its two control texts.
+    """
     systems, covered = pick_systems(study, choices)
     orderings, imported = load_orderings(study, details=False), load_system_orderings(study)
     # Methods learn from the whole study, also from topics that the round leaves out.
@@ -102,7 +106,7 @@ def ordered_topics(
         replace(topic, orderings=tuple(orderings[pk]), system_orderings=tuple(imported[pk]))
         for pk, topic in load_topics(study).items()
     ]
-    data = load_study(study, topics)
+    data = counted(load_study(study, topics))
     material = Material(data)
     computed = {
         system.choice: order_topics(data, system.name, seed=0, material=material, progress=progress)
@@ -120,11 +124,18 @@ def ordered_topics(
             found = next(o for o in topic.system_orderings if o.system == name)
         return replace(found, system=system.name, round=round_key)
 
-    return [
+    main = [
         replace(topic, system_orderings=tuple(text(topic, system) for system in systems))
-        for topic in topics
-        if topic.id in covered
+        for topic in data.topics
+        # A topic's only annotator may have been excluded since the systems were picked.
+        if topic.id in covered and (topic.orderings or HUMAN not in choices)
     ]
+    controls = [
+        replace(topic, system_orderings=control_texts(topic, round_key=round_key, seed=study.seed))
+        for topic in data.topics
+        if topic.purpose != Topic.Purpose.MAIN and len(topic.reference) > 1
+    ]
+    return main + controls
 
 
 def _anchor(topic: corpus.Topic, seed: str) -> corpus.SystemOrdering:

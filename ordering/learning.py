@@ -54,7 +54,7 @@ def learn(*, study: Study, progress: Progress) -> dict[str, int]:
 
 
 def _analysed_text(study: Study) -> AnalysedText:
-    rows = list(study.topics.values_list("pk", "key", "group", "digest"))
+    rows = list(study.topics.values_list("pk", "key", "group", "purpose", "digest"))
     # Every topic counts: the probabilistic expert learns from all the study's articles.
     identity = json.dumps([VERSION, HEDGE_EXPERTS, study.language, rows])
     basis = hashlib.sha256(identity.encode()).hexdigest()

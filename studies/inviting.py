@@ -49,7 +49,7 @@ def add_people(
                 return earlier
             people = Participant.objects.bulk_create(
                 Participant(study=study, key=key, identity=name)
-                for name, key in zip(names, _free_keys(study, role), strict=False)
+                for name, key in zip(names, free_keys(study, role), strict=False)
             )
             return [
                 Invitation(person, role, issue_link(participant=person, role=role, token=token))
@@ -77,7 +77,7 @@ def _token(nonce: str, *purpose: object) -> str:
     return base64.urlsafe_b64encode(digest[:18]).decode()
 
 
-def _free_keys(study: Study, role: str) -> Iterator[str]:
+def free_keys(study: Study, role: str) -> Iterator[str]:
     # Spreadsheets match text in any letter case, so an imported "a1" rules out "A1".
     taken = {key.upper() for key in study.participants.values_list("key", flat=True)}
     letter = "A" if role == Role.ANNOTATOR else "J"

@@ -8,7 +8,7 @@ from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from studies.models import Run, Study
+from studies.models import Run, Study, Topic
 
 STAMP_HEADER = "Ordinate-Stamp"
 
@@ -18,7 +18,11 @@ def stamp_of(*tables: QuerySet[Any], run: Run | None = None) -> str:
     marks: list[object] = [rows.aggregate(n=Count("pk"), last=Max("pk")) for rows in tables]
     if run:
         marks.append((run.pk, run.state, run.step, run.done, run.total))
-    return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]
+    return stamp_of_values(marks)
+
+
+def stamp_of_values(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
 
 
 def render_live(
@@ -33,6 +37,16 @@ def render_live(
 
     The stamp is taken before the context, so a write in between is seen by the next poll.
     """
+    stamp = stamp_of_values(stamp, _who_counts(study))
     if request.headers.get(STAMP_HEADER) == stamp:
         return HttpResponse(status=204)
     return render(request, template, {"study": study, "stamp": stamp, **context()})
+
+
+def _who_counts(study: Study) -> list[object]:
+    """Edits in place that bear on every page: exclusions, new pseudonyms and topics' purposes."""
+    controls = study.topics.exclude(purpose=Topic.Purpose.MAIN)
+    return [
+        *study.participants.values_list("key", "excluded"),
+        *controls.values_list("pk", "purpose"),
+    ]

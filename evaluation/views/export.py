@@ -33,8 +33,10 @@ def report(request: HttpRequest, study: Study, name: str) -> HttpResponse:
 @require_safe
 @study_view
 def study_file(request: HttpRequest, study: Study) -> HttpResponse:
-    content = dump_study(snapshot(study, whole=True)).encode()
-    return _download(content, f"{study.slug}.json", "application/json")
+    identities = request.GET.get("identities") == "yes"
+    content = dump_study(snapshot(study, whole=True, identities=identities)).encode()
+    filename = f"{study.slug}-with-identities.json" if identities else f"{study.slug}.json"
+    return _download(content, filename, "application/json")
 
 
 def _download(content: bytes, filename: str, content_type: str) -> HttpResponse:

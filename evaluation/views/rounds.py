@@ -21,7 +21,7 @@ from studies.corpus import InputError
 from studies.corpus.model import LAYOUTS
 from studies.coverage import with_coverage
 from studies.form_fields import NonceField, PerTopicField, TextField
-from studies.models import Role, Study
+from studies.models import Role, Study, Topic
 
 PER_PAGE = 50
 
@@ -105,16 +105,17 @@ def _change(request: HttpRequest, round_: Round, form: JudgesForm) -> None:
 
 
 def _contents(request: HttpRequest, round_: Round) -> dict[str, Any]:
+    main = round_.pool.tasks.filter(topic__purpose=Topic.Purpose.MAIN)
     systems = {}
     orders = defaultdict(set)
     stored = 0
-    texts = FrozenText.objects.filter(task__pool=round_.pool).order_by("id")
+    texts = FrozenText.objects.filter(task__in=main).order_by("id")
     for task, system, order in texts.values_list("task", "system", "order"):
         systems[system] = True
         if order is not None:
             orders[task].add(tuple(order))
             stored += 1
-    tasks = with_coverage(round_.pool.tasks.select_related("topic")).order_by("topic_id")
+    tasks = with_coverage(main.select_related("topic")).order_by("topic_id")
     page = Paginator(tasks, PER_PAGE).get_page(request.GET.get("page"))
     return {
         "systems": list(systems),

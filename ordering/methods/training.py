@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ordering.methods.material import Material
 from studies.corpus import Study
+from studies.corpus.counting import counted
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def training_for(study: Study, material: Material, train: Study | None) -> Train
 def _examples(study: Study) -> tuple[Example, ...]:
     examples = [
         Example(topic.group, topic.id, ordering.order)
-        for topic in study.topics
+        for topic in counted(study).topics
         for ordering in topic.orderings
     ]
     return tuple(sorted(examples, key=lambda example: (example.topic_id, example.order)))

@@ -15,9 +15,12 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG", help="the study's short name")
         parser.add_argument("--output", metavar="FILE", help="where to write (default: stdout)")
+        parser.add_argument(
+            "--identities", action="store_true", help="add people's names and platform ids"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        data = snapshot(find_study(options["slug"]), whole=True)
+        data = snapshot(find_study(options["slug"]), whole=True, identities=options["identities"])
         if options["output"] is None:
             self.stdout.write(dump_study(data), ending="")
         else:

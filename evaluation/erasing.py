@@ -1,0 +1,33 @@
+"""Erases who a participant is. Their answers stay, under a pseudonym."""
+
+from evaluation.models import FrozenText
+from ordering.models import SystemOrdering
+from studies.inviting import free_keys
+from studies.links import revoke_links
+from studies.locking import locked
+from studies.models import Participant, Role
+
+
+def erase_identity(*, participant: Participant, new_pseudonym: bool = False) -> None:
+    """`new_pseudonym` is for an imported id that is itself a name. Nothing can be undone."""
+    with locked(participant.study_id):
+        participant.refresh_from_db()
+        # A file's own keys on a participant are facts about the person, such as an address.
+        participant.identity, participant.recruitment, participant.extra = "", {}, {}
+        for role in Role:
+            revoke_links(participant=participant, role=role)
+        if new_pseudonym:
+            _rename(participant)
+        participant.save(update_fields=["key", "identity", "recruitment", "extra"])
+
+
+def _rename(participant: Participant) -> None:
+    study, old = participant.study, participant.key
+    roles = {
+        *participant.assignments.values_list("role", flat=True),
+        *participant.links.values_list("role", flat=True),
+    }
+    new = next(free_keys(study, Role.JUDGE if roles == {Role.JUDGE} else Role.ANNOTATOR))
+    SystemOrdering.objects.filter(topic__study=study, author=old).update(author=new)
+    FrozenText.objects.filter(task__pool__study=study, author=old).update(author=new)
+    participant.key = new
