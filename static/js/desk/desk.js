@@ -135,7 +135,7 @@ class Desk {
     const typing = event.target.matches("textarea, input:not([type=radio], [type=checkbox])");
     const command = event.ctrlKey || event.metaKey;
     const plain = !typing && !command && !event.altKey && document.getElementById("letter-keys").checked;
-    const letter = plain && event.key.length === 1 ? event.key.toLowerCase() : "";
+    const letter = plain && event.key.length === 1 ? keyName(event) : "";
     const inSources = this.sources?.root.contains(event.target);
     if (letter === "?") document.getElementById("help").showModal();
     else if (!this.draft) return;
@@ -147,6 +147,13 @@ class Desk {
     else if (!this.board.key(event, letter)) return;
     event.preventDefault();
   }
+}
+
+// On a keyboard without Latin letters or digits, a shortcut goes by where its key lies.
+function keyName({ key, code }) {
+  const foreign = key.length === 1 && key > "~";
+  const place = foreign && /^(?:Key|Digit)(.)$/.exec(code);
+  return (place ? place[1] : key).toLowerCase();
 }
 
 function startDesk(Board) {

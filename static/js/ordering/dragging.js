@@ -1,9 +1,22 @@
 // Dragging, by SortableJS. A mouse may grab a row anywhere; a finger only by its handle, so that
 // the rest of the row still scrolls the page.
 
+const SCROLL_ZONE_PX = 64;
+// Less than this is a shaky hand, not a change of direction.
+const TREMOR_PX = 8;
+
 function enableDragging(board) {
   const { list } = board.rows;
-  let pointerY = null;
+  const { root, signal } = board.desk;
+  const pane = list.parentElement;
+  const pointer = { y: 0, turnedAt: 0, heading: 0 };
+  let abandoned = false;
+
+  const drop = (item) => {
+    if (abandoned) return board.draw();
+    settleFlick(list, item, pointer);
+    board.dropped(item.dataset.extract);
+  };
   const sortable = new Sortable(list, {
     animation: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 140,
     direction: "vertical",
@@ -11,7 +24,8 @@ function enableDragging(board) {
     forceFallback: true,
     fallbackOnBody: true,
     fallbackTolerance: 3,
-    scrollSensitivity: 80,
+    // Named, so that it still scrolls when the pointer overshoots its edge.
+    scroll: pane,
     scrollSpeed: 14,
     filter: "button, label",
     preventOnFilter: false,
@@ -26,31 +40,54 @@ function enableDragging(board) {
       Sortable.ghost.setAttribute("aria-hidden", true);
       if (length > 1) Sortable.ghost.dataset.count = length;
     },
-    onEnd({ item, oldIndex }) {
+    // A flick can be over before SortableJS has started a drag, and then it ends none.
+    onUnchoose({ item }) {
+      if (!list.matches(".dragging") && pointer.heading) queueMicrotask(() => drop(item));
+    },
+    onEnd({ item }) {
       list.classList.remove("dragging", "dragging-block");
-      settleFlick(list, item, oldIndex, pointerY);
-      board.dropped(item.dataset.extract);
+      drop(item);
     },
   });
-  const { signal } = board.desk;
-  list.parentElement.addEventListener(
-    "pointerdown",
-    ({ pointerType }) => sortable.option("handle", pointerType === "mouse" ? null : ".handle"),
-    { capture: true },
-  );
-  document.addEventListener("pointermove", (event) => (pointerY = event.clientY), { signal });
+
+  const press = ({ pointerType, clientY }) => {
+    Object.assign(pointer, { y: clientY, turnedAt: clientY, heading: 0 });
+    abandoned = false;
+    // On a narrow screen the footer lies over the edge at which the page would start to scroll.
+    const foot = root.querySelector(".desk-foot");
+    const covered = getComputedStyle(foot).position === "sticky" ? foot.offsetHeight : 0;
+    sortable.option("scrollSensitivity", SCROLL_ZONE_PX + covered);
+    sortable.option("handle", pointerType === "mouse" ? null : ".handle");
+  };
+  const follow = ({ clientY }) => {
+    pointer.y = clientY;
+    if (Math.abs(clientY - pointer.turnedAt) < TREMOR_PX) return;
+    pointer.heading = Math.sign(clientY - pointer.turnedAt);
+    pointer.turnedAt = clientY;
+  };
+  // No shortcut may rearrange the list under a drag.
+  const holdKeys = (event) => {
+    if (!list.matches(".dragging")) return;
+    event.stopPropagation();
+    if (event.key !== "Escape") return;
+    abandoned = true;
+    // SortableJS has no call that ends a drag. It listens for one of these, by browser.
+    for (const type of ["pointerup", "mouseup"]) document.dispatchEvent(new MouseEvent(type));
+  };
+  pane.addEventListener("pointerdown", press, { capture: true });
+  document.addEventListener("pointermove", follow, { signal, capture: true });
+  document.addEventListener("keydown", holdKeys, { signal, capture: true });
   signal.addEventListener("abort", () => sortable.destroy());
 }
 
 // SortableJS looks at the pointer every 50 ms, so a quick drop would land short of its mark.
-function settleFlick(list, item, oldIndex, pointerY) {
+// A neighbour behind the pointer's heading is only a tall row that has just made way.
+function settleFlick(list, item, pointer) {
   const rows = [...list.children];
-  const y = pointerY - list.getBoundingClientRect().top;
+  const y = pointer.y - list.getBoundingClientRect().top;
   const under = Math.max(0, rows.findLastIndex((row) => row.offsetTop <= y));
-  const landed = rows.indexOf(item);
-  const edge = rows[under].offsetTop + rows[under].offsetHeight / 2;
-  const pastMiddle = under > landed ? y >= edge : y <= edge;
-  if (Math.abs(under - landed) > 1 || (under !== landed && landed === oldIndex && pastMiddle)) {
-    rows[under][under > landed ? "after" : "before"](item);
+  const shortBy = under - rows.indexOf(item);
+  if (Math.abs(shortBy) > 1 || (shortBy && shortBy === pointer.heading)) {
+    rows[under][shortBy > 0 ? "after" : "before"](item);
   }
 }

@@ -11,7 +11,7 @@ class OrderingKeys {
 
   press(event, letter) {
     const { board, rows } = this;
-    const name = event.key.toLowerCase();
+    const name = keyName(event);
     if (event.ctrlKey || event.metaKey) {
       if (name !== "z" && name !== "y") return false;
       board.actions[name === "y" || event.shiftKey ? "redo" : "undo"]();
@@ -72,7 +72,7 @@ class OrderingKeys {
 
   escape() {
     if (!this.liftedRow) return this.rows.select([]);
-    this.board.sequence.change(this.liftedFrom, "undo");
+    this.board.sequence.rewind(this.liftedFrom);
     this.rows.scrollTo(this.rows.picked);
     this.putDown();
   }

@@ -43,6 +43,15 @@ class Sequence {
     return true;
   }
 
+  // Go back to an order of the past, as if nothing had been done since.
+  rewind(order) {
+    const index = this.past.lastIndexOf(order);
+    if (index < 0) return;
+    this.past.length = index;
+    if (order.some((key, place) => key !== this.order[place])) this.apply(order, "undo");
+    else this.onChange();
+  }
+
   forget() {
     this.past = [];
     this.future = [];
