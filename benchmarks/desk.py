@@ -1,0 +1,205 @@
+"""Weight and speed of both desks in Chromium: `python -m benchmarks.desk`.
+
+Runs the real `serve` on loopback. Times are taken inside the page, up to the end of the next frame.
+"""
+
+import argparse
+import os
+import shutil
+import tempfile
+import time
+from statistics import median, quantiles
+from typing import Any
+
+import django
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.generate import generate_study
+from tests.browser.site import Site
+from tests.server import Server
+
+# Each measure's target, and Pearmut 1.1.6's figure, taken separately on the same kind of machine.
+MEASURES = {
+    "First load, kB": (100, 161),
+    "First load, requests": (8, None),
+    "Until ready, ms": (250, 520),
+    "Submit to next task, ms": (100, 280),
+}
+TOPICS = 30
+PROBE = """
+window.painted = () => new Promise((done) => requestAnimationFrame(() => {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => done(performance.now());
+  channel.port2.postMessage(0);
+}));
+window.nextDesk = (old) => new Promise((done) => new MutationObserver((_, observer) => {
+  const desk = document.querySelector("#desk[data-ready]");
+  if (!desk || desk === old) return;
+  observer.disconnect();
+  done(painted());
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-ready"] }));
+window.firstDesk = nextDesk(null);
+"""
+TIME_SUBMIT = """() => {
+  const next = nextDesk(document.querySelector("#desk"));
+  addEventListener("click", (event) => {
+    window.took = next.then((end) => end - event.timeStamp);
+  }, { once: true, capture: true });
+}"""
+TIME_MOVE = """() => addEventListener("click", (event) => {
+  window.took = painted().then((end) => end - event.timeStamp);
+}, { once: true, capture: true })"""
+RECORD_FRAMES = """() => {
+  window.frameTimes = [];
+  const note = (now) => { frameTimes.push(now); requestAnimationFrame(note); };
+  requestAnimationFrame(note);
+}"""
+# A browser without a tab strip may not ask for the icon, but a participant's does.
+FETCH_ICON = """async (seen) => {
+  const url = document.querySelector("link[rel~=icon]")?.href ?? location.origin + "/favicon.ico";
+  if (url.startsWith("http") && !seen.includes(url)) await (await fetch(url)).blob();
+}"""
+
+
+def new_page(browser: Browser) -> Page:
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.add_init_script(PROBE)
+    return page
+
+
+def open_desk(page: Page, link: str) -> float:
+    page.goto(link)
+    page.wait_for_selector("#desk[data-ready]")
+    return float(page.evaluate("firstDesk"))
+
+
+def cold_load(browser: Browser, link: str) -> tuple[float, int, float]:
+    """Kilobytes with headers, requests, and milliseconds until the desk can be used."""
+    page = new_page(browser)
+    urls: list[str] = []
+    sizes: list[int] = []
+
+    def note_request(event: dict[str, Any]) -> None:
+        if event["request"]["url"].startswith("http"):
+            urls.append(event["request"]["url"])
+            sizes.append(event.get("redirectResponse", {}).get("encodedDataLength", 0))
+
+    network = page.context.new_cdp_session(page)
+    network.on("Network.requestWillBeSent", note_request)
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    network.send("Network.enable")
+    ready = open_desk(page, link)
+    page.wait_for_timeout(200)
+    page.evaluate(FETCH_ICON, urls)
+    page.wait_for_timeout(100)
+    figures = sum(sizes) / 1000, len(urls), ready
+    page.close()
+    return figures
+
+
+def move_down(page: Page, row: int = 0) -> float:
+    item = page.locator(".extracts > li").nth(row)
+    item.hover()
+    page.evaluate(TIME_MOVE)
+    item.locator("[data-row-action=down]").click()
+    return float(page.evaluate("took"))
+
+
+def submit(page: Page) -> float:
+    if page.locator("#desk.ordering").count():
+        move_down(page)
+    for grades in page.locator(".grades").all():
+        grades.locator("label").first.click()
+    page.wait_for_selector(".save-state[data-state=saved]")
+    page.evaluate(TIME_SUBMIT)
+    page.click("[data-action=submit]")
+    return float(page.evaluate("took"))
+
+
+def measure_desk(browser: Browser, link: str, runs: int) -> list[float]:
+    page = new_page(browser)
+    # Unmeasured: the server's first request compiles templates and bundles.
+    open_desk(page, link)
+    submits = [submit(page) for _ in range(runs)]
+    page.close()
+    loads = [cold_load(browser, link) for _ in range(runs)]
+    return [*(median(column) for column in zip(*loads, strict=True)), median(submits)]
+
+
+def drag_frames(page: Page) -> list[float]:
+    rows = page.locator(".extracts > li")
+    rows.first.hover()
+    dragged, box = rows.first.get_attribute("data-extract"), rows.first.bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.down()
+    page.evaluate(RECORD_FRAMES)
+    for depth in (500, 100, 500):
+        page.mouse.move(x, y + depth, steps=40)
+    times = page.evaluate("frameTimes")
+    page.mouse.up()
+    assert rows.first.get_attribute("data-extract") != dragged, "the drag moved nothing"
+    return [times[i] - times[i - 1] for i in range(1, len(times))]
+
+
+def report_large_topic(browser: Browser, link: str, runs: int) -> None:
+    page = new_page(browser)
+    open_desk(page, link)
+    moves = [move_down(page, row) for row in range(runs)]
+    frames = drag_frames(page)
+    page.close()
+    print(f"\n60 extracts, 50 articles\nA move, click to paint: {median(moves):.0f} ms")
+    print(
+        f"{len(frames)} frames of a drag: median {median(frames):.1f} ms, 95th percentile "
+        f"{quantiles(frames, n=20)[-1]:.1f} ms, longest {max(frames):.1f} ms (60 Hz is 16.7 ms)"
+    )
+
+
+def is_learning() -> bool:
+    # Runs in the site's side process, where Django is set up.
+    from studies.models import Run
+
+    return Run.objects.filter(state__in=Run.ACTIVE).exists()
+
+
+def settle(site: Site) -> None:
+    while site.call(is_learning):
+        time.sleep(0.2)
+
+
+def report(site: Site, browser: Browser, runs: int) -> None:
+    study = site.add_study(generate_study(topics=TOPICS))
+    large = site.add_study(generate_study(topics=1, articles=50, extracts=60, systems=0))
+    columns = []
+    for link in (study.annotator_link(), study.judge_link()):
+        settle(site)
+        columns.append(measure_desk(browser, link, runs))
+    print(f"{TOPICS} topics, 10 articles of 25 sentences, 15 extracts; medians of {runs}")
+    print(f"{'':24}{'Ordering':>10}{'Judging':>10}{'Target':>10}{'Pearmut':>10}")
+    for (name, (target, peer)), *ours in zip(MEASURES.items(), *columns, strict=True):
+        missed = "  missed" if max(ours) > target else ""
+        print(f"{name:24}{ours[0]:10.1f}{ours[1]:10.1f}{target:10}{peer or '-':>10}{missed}")
+    report_large_topic(browser, large.annotator_link(), runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=15, choices=range(1, TOPICS), metavar="N")
+    runs = parser.parse_args().runs
+    chromium = os.environ.get("ORDINATE_CHROMIUM") or shutil.which("chromium")
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+        os.environ.update(server.env, DJANGO_SETTINGS_MODULE="ordinate.settings")
+        django.setup()
+        site = Site(server)
+        try:
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(
+                    executable_path=chromium, args=["--disable-background-networking"]
+                )
+                report(site, browser, runs)
+        finally:
+            site.close()
+
+
+if __name__ == "__main__":
+    main()
