@@ -139,4 +139,5 @@ LOGGING = {
 RUN_KINDS = {
     "learn": "ordering.learning.learn",
     "freeze": "evaluation.rounds.freeze",
+    "suggest": "ordinate.suggesting.accept_suggestions",
 }

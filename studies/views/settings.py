@@ -7,18 +7,29 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from studies.access import study_view
-from studies.configuring import change_settings
+from studies.configuring import (
+    LONGEST_DEFINITION,
+    LONGEST_TITLE,
+    LONGEST_WORDING,
+    RANGES,
+    configure,
+)
 from studies.corpus import GRADES
+from studies.corpus.model import Settings
 from studies.form_fields import PerTopicField, TextField
 from studies.models import Study
 from studies.records import ordering_pool
 
-LONGEST_INSTRUCTIONS = 20_000
-LONGEST_DEFINITION = 2_000
+
+def _number(name: str, label: str, help_text: str) -> forms.IntegerField:
+    least, most = RANGES[name]
+    return forms.IntegerField(
+        label=label, help_text=help_text, min_value=least, max_value=most, required=False
+    )
 
 
 class SettingsForm(forms.Form):
-    title = TextField(label="Title", max_length=500)
+    title = TextField(label="Title", max_length=LONGEST_TITLE)
     annotators_per_topic = PerTopicField(
         label="Annotators per topic", help_text="Lowering it removes no answers."
     )
@@ -26,16 +37,49 @@ class SettingsForm(forms.Form):
     require_sources = forms.BooleanField(
         label="Annotators must open the sources before they order", required=False
     )
+    topics_per_person = _number(
+        "topics_per_person",
+        "Topics per person",
+        "The most that anyone is given. Empty means no cap.",
+    )
+    repeats = _number(
+        "repeats",
+        "Repeated topics",
+        "How many topics each person is given a second time, to measure their consistency.",
+    )
+    reservation_minutes = _number(
+        "reservation_minutes",
+        "Minutes that a topic stays reserved",
+        "After this long without activity, the place goes to someone else. A late answer is kept.",
+    )
+    consent = TextField(
+        label="Consent text",
+        help_text="People must agree to this before they start. Empty means they are not asked.",
+        rows=5,
+        max_length=LONGEST_WORDING,
+    )
+    introduction = TextField(
+        label="Introduction",
+        help_text="Shown once, before the first topic.",
+        rows=5,
+        max_length=LONGEST_WORDING,
+    )
     ordering_instructions = TextField(
-        label="Instructions for annotators", rows=4, max_length=LONGEST_INSTRUCTIONS
+        label="Instructions for annotators", rows=4, max_length=LONGEST_WORDING
     )
     judging_instructions = TextField(
-        label="Instructions for judges", rows=4, max_length=LONGEST_INSTRUCTIONS
+        label="Instructions for judges", rows=4, max_length=LONGEST_WORDING
     )
     perfect = TextField(label="Perfect", rows=2, max_length=LONGEST_DEFINITION)
     acceptable = TextField(label="Acceptable", rows=2, max_length=LONGEST_DEFINITION)
     poor = TextField(label="Poor", rows=2, max_length=LONGEST_DEFINITION)
     unacceptable = TextField(label="Unacceptable", rows=2, max_length=LONGEST_DEFINITION)
+
+    def clean_repeats(self) -> int:
+        return self.cleaned_data["repeats"] or Settings.repeats
+
+    def clean_reservation_minutes(self) -> int:
+        return self.cleaned_data["reservation_minutes"] or Settings.reservation_minutes
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -47,6 +91,11 @@ def study_settings(request: HttpRequest, study: Study) -> HttpResponse:
         "annotators_per_topic": pool.per_topic,
         "ordering_open": pool.is_open,
         "require_sources": study.require_sources,
+        "topics_per_person": study.topics_per_person,
+        "repeats": study.repeats,
+        "reservation_minutes": study.reservation_minutes,
+        "consent": study.consent,
+        "introduction": study.introduction,
         "ordering_instructions": study.ordering_instructions,
         "judging_instructions": study.judging_instructions,
         **study.grade_definitions,
@@ -55,7 +104,7 @@ def study_settings(request: HttpRequest, study: Study) -> HttpResponse:
     if form.is_valid():
         given = dict(form.cleaned_data)
         definitions = {grade: given.pop(grade) for grade in GRADES}
-        change_settings(study=study, grade_definitions=definitions, **given)
+        configure(study=study, grade_definitions=definitions, **given)
         messages.success(request, "The settings are saved.")
         return redirect("study-settings", study.slug)
     context = {"study": study, "form": form, "definitions": [form[grade] for grade in GRADES]}
