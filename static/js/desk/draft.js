@@ -12,8 +12,8 @@ class Draft {
   constructor(state, listeners, signal) {
     Object.assign(this, listeners, { signal });
     ({ url: this.url, work: this.work, stamp: this.stamp, answered: this.answered } = state);
-    this.serverStart = state.now - performance.now();
-    this.skew = state.now - Date.now();
+    this.serverStart = state.now - server.deskArrived;
+    this.skew = this.serverStart + performance.now() - Date.now();
     this.clock = new ActiveClock(this.work.seconds, signal);
     this.unsent = this.submitting = this.busy = false;
     this.onShelf = true;
@@ -30,7 +30,7 @@ class Draft {
   start() {
     const { signal } = this;
     addEventListener("online", () => this.send(), { signal });
-    addEventListener("storage", () => this.followOtherTab(), { signal });
+    addEventListener("storage", (event) => this.followOtherTab(event), { signal });
     addEventListener("pagehide", () => this.leave(), { signal });
     addEventListener("beforeunload", (event) => this.atRisk && event.preventDefault(), { signal });
     // On return, the reply also brings whatever was done elsewhere in the meantime.
@@ -48,7 +48,7 @@ class Draft {
     Object.assign(this.work, changes);
     this.submitting = false;
     this.restamp();
-    if (!this.trouble) this.onState("saving");
+    this.showUnsent();
     this.sendIn(wait);
   }
 
@@ -116,7 +116,7 @@ class Draft {
 
   async sendAnswer() {
     this.busy = "submit";
-    if (!this.trouble) this.onState("sending");
+    this.showUnsent();
     const { stamp } = this;
     const reply = await server.advance(this.url, this.values);
     this.busy = false;
@@ -133,13 +133,18 @@ class Draft {
   }
 
   retry({ outcome, body }) {
-    this.trouble = outcome !== "refused";
-    if (outcome === "refused") return this.onState("refused", body.error);
-    if (outcome === "signedOut") this.onState("signedOut");
-    else if (!this.onShelf) this.onState("exposed");
-    else this.onState(this.submitting ? "waiting" : "offline");
+    this.trouble = outcome !== "refused" && outcome;
+    if (!this.trouble) return this.onState("refused", body.error);
+    this.showUnsent();
     this.sendIn(this.delay);
     this.delay = Math.min(2 * this.delay, RETRY_LONGEST_MS);
+  }
+
+  showUnsent() {
+    if (!this.trouble) this.onState(this.submitting ? "sending" : "saving");
+    else if (this.trouble === "signedOut") this.onState("signedOut");
+    else if (!this.onShelf) this.onState("exposed");
+    else this.onState(this.submitting ? "waiting" : "offline");
   }
 
   showSettled() {
@@ -148,19 +153,20 @@ class Draft {
 
   // The page is going: there is no time to wait for a request that is under way.
   leave() {
-    if (this.submitting) return;
     this.keep();
-    server.save(`${this.url}draft/`, this.values);
+    server.save(this.submitting ? this.url : `${this.url}draft/`, this.values);
   }
 
-  followOtherTab() {
+  followOtherTab({ key, newValue }) {
+    // The other tab has handed this in, so ask the server how things stand.
+    if (key === shelf.prefix + this.url && newValue === null) return this.noteReading();
     const kept = shelf.get(this.url);
     if (!(kept?.stamp > this.stamp)) return;
     this.adopt(kept.work, kept.stamp);
     // The other tab may close before it has sent this.
     this.unsent = true;
-    this.submitting = false;
-    if (!this.trouble) this.onState("saving");
+    this.submitting = kept.submit;
+    this.showUnsent();
     this.sendIn(RETRY_FIRST_MS);
   }
 

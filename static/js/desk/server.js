@@ -6,6 +6,9 @@ const REQUEST_TIMEOUT_MS = 15000;
 const KEEPALIVE_BYTES = 20000;
 
 const server = {
+  // When the server's time was read. A slow page load must not make this tab's work look older.
+  deskArrived: performance.getEntriesByType("navigation")[0]?.responseStart || performance.now(),
+
   save(url, values) {
     const body = new URLSearchParams(values);
     return this.withFreshToken(async (headers) => {
@@ -25,12 +28,15 @@ const server = {
     htmx.config.timeout = REQUEST_TIMEOUT_MS;
     return this.withFreshToken(async (headers) => {
       const desk = document.getElementById("desk");
+      // A request that htmx queued would be swapped in later, uninspected.
+      desk.setAttribute("hx-sync", "this:drop");
       let reply = { outcome: "unreachable" };
       const inspect = ({ detail }) => {
         const { xhr } = detail;
         reply = this.read(xhr.status, xhr.getResponseHeader("Ordinate-Saved"), xhr.responseText);
         detail.shouldSwap = reply.outcome === "saved";
         detail.isError = false;
+        if (detail.shouldSwap) this.deskArrived = performance.now();
       };
       desk.addEventListener("htmx:beforeSwap", inspect);
       try {
@@ -43,9 +49,14 @@ const server = {
   },
 
   read(status, savedHeader, text) {
-    const body = text.startsWith("{") ? JSON.parse(text) : {};
+    let body = {};
+    try {
+      body = JSON.parse(text) ?? {};
+    } catch {
+      // A page, ours or a proxy's.
+    }
     if (savedHeader) return { outcome: "saved", body };
-    if (status === 422) return { outcome: "refused", body };
+    if (status === 422 && body.error) return { outcome: "refused", body };
     return { outcome: status === 403 ? "signedOut" : "unreachable", body };
   },
 
@@ -59,7 +70,8 @@ const server = {
     try {
       const reply = await attempt();
       if (reply.outcome !== "signedOut") return reply;
-      const page = await fetch(`${home}answers/`, { method: "HEAD" });
+      const signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+      const page = await fetch(`${home}answers/`, { method: "HEAD", signal });
       return page.ok ? await attempt() : reply;
     } catch {
       return { outcome: "unreachable" };
