@@ -1,6 +1,7 @@
 """The ordering desk."""
 
 from collections.abc import Collection
+from itertools import combinations
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotator.models import HumanOrdering
 from studies.corpus import InputError
 from studies.corpus.permutations import check_permutation
-from studies.desk.base import Desk, Work, generator
+from studies.desk.base import Column, Desk, Work, generator
 from studies.desk.sheet import sheet_of
 from studies.desk.work import clean_seconds, clean_text, list_of, malformed
 from studies.models import Assignment, Role
@@ -24,7 +25,7 @@ class OrderingDesk(Desk):
     def start(self, assignment: Assignment) -> list[str]:
         keys = sorted(sheet_of(assignment.task.topic).extracts)
         person = assignment.participant
-        generator(person.study.seed, assignment.task_id, person.pk).shuffle(keys)
+        generator(person.study.seed, assignment.task_id, person.pk, assignment.repeat).shuffle(keys)
         return keys
 
     def blank(self, assignment: Assignment) -> Work:
@@ -65,6 +66,19 @@ class OrderingDesk(Desk):
             "start": self._start_of(assignment),
             "instructions": assignment.participant.study.ordering_instructions,
         }
+
+    def comparison(self, assignment: Assignment) -> list[Column]:
+        topic, order = assignment.task.topic, self._answer(assignment).order
+        pairs = list(combinations([topic.reference.index(key) for key in order], 2))
+        remark = _("%(same)d of %(total)d pairs of sentences stand as in the suggested order.") % {
+            "same": sum(first < second for first, second in pairs),
+            "total": len(pairs),
+        }
+        suggestion = _("Other orders may read just as well.")
+        return [
+            Column.of(topic, order, _("Your order"), remark),
+            Column.of(topic, topic.reference, _("The suggested order"), suggestion),
+        ]
 
     def _start_of(self, assignment: Assignment) -> list[str]:
         return assignment.start or self.start(assignment)

@@ -13,7 +13,7 @@ from evaluation.balance import balanced_order
 from evaluation.models import FrozenText, Grade
 from evaluation.scale import scale_of
 from studies.corpus import GRADES, InputError
-from studies.desk.base import Desk, Work, generator
+from studies.desk.base import Column, Desk, Work, generator
 from studies.desk.sheet import sheet_of
 from studies.desk.work import list_of, malformed
 from studies.models import Assignment, Role
@@ -36,8 +36,9 @@ class JudgingDesk(Desk):
             sharing[tuple(order)].append(pk)
         shown: list[Shown] = [{"order": list(o), "texts": pks} for o, pks in sharing.items()]
         # An imported answer has no stored start, so its shuffle must come out the same each time.
-        if task.pool.round.layout == "side-by-side" or assignment.pk:
-            places = generator(seed, task.pk, assignment.participant_id).permutation(len(shown))
+        if task.pool.round.layout == "side-by-side" or assignment.pk or assignment.repeat:
+            own = generator(seed, task.pk, assignment.participant_id, assignment.repeat)
+            places = own.permutation(len(shown))
             return [shown[place] for place in places]
         places = generator(seed, task.pk).permutation(len(shown))
         rows = [
@@ -45,7 +46,7 @@ class JudgingDesk(Desk):
             for turn in range(2 * len(shown))
         ]
         # The least used row, so that one left by a judge who dropped out is given out again.
-        holding = task.assignments.filter(state__in=Assignment.HOLDING)
+        holding = task.assignments.filter(Assignment.COUNTING, state__in=Assignment.HOLDING)
         return min(rows, key=list(holding.values_list("start", flat=True)).count)
 
     def blank(self, assignment: Assignment) -> Work:
@@ -115,6 +116,21 @@ class JudgingDesk(Desk):
             "scale": scale_of(study),
             "instructions": study.judging_instructions,
         }
+
+    def comparison(self, assignment: Assignment) -> list[Column]:
+        topic = assignment.task.topic
+        labels = {level.value: level.label for level in scale_of(assignment.participant.study)}
+        grades = self.answered(assignment)["grades"]
+        columns = []
+        for place, text in enumerate(self._shown(assignment)):
+            if text["order"] == topic.reference:
+                remark = _("This is the suggested order. Your grade: %(grade)s.")
+            else:
+                remark = _("This order was scrambled, so it deserves less. Your grade: %(grade)s.")
+            heading = _("Text %(name)s") % {"name": _name(place)}
+            remark %= {"grade": labels.get(grades[place], "–")}
+            columns.append(Column.of(topic, text["order"], heading, remark))
+        return columns
 
     def _shown(self, assignment: Assignment) -> list[Shown]:
         return assignment.start or self.start(assignment)

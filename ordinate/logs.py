@@ -3,7 +3,7 @@
 import logging
 import re
 
-_TOKEN_IN_PATH = re.compile(r"(/(?:join|enter)/)[^/\s'\"]+")
+_TOKEN_IN_PATH = re.compile(r"(/(?:join|enter|open)/)[^/\s'\"]+")
 
 
 class HideTokens(logging.Filter):

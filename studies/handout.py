@@ -1,26 +1,18 @@
 """Decides who works on what, for ordering and judging alike."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from studies.agenda import Agenda, is_open_to
 from studies.locking import locked
-from studies.models import Assignment, Participant, Pool, Task
+from studies.models import Assignment, Participant, Task, Topic
 from studies.places import change_state, release_expired
 
 State = Assignment.State
-
-
-@dataclass(frozen=True)
-class Standing:
-    """How far a person is. The total shrinks when others take the last places."""
-
-    done: int
-    total: int
 
 
 def assignments_of(participant: Participant, role: str) -> QuerySet[Assignment]:
@@ -30,38 +22,43 @@ def assignments_of(participant: Participant, role: str) -> QuerySet[Assignment]:
 def hand_out(
     *, participant: Participant, role: str, start: Callable[[Assignment], Any]
 ) -> Assignment | None:
-    """The person's unfinished work, else a place at the least covered topic, else None.
+    """The person's unfinished work, else what is next on their agenda, else None.
 
     `start` says what a new assignment shows first.
     """
+    if not is_open_to(participant):
+        return None
     with locked(participant.study_id):
         release_expired(participant.study_id)
         unfinished = assignments_of(participant, role).filter(
             state__in=[State.RESERVED, State.LAPSED]
         )
         for assignment in sorted(unfinished, key=lambda a: a.state != State.RESERVED):
-            task = assignment.task
-            if not task.pool.is_open:
+            if not (assignment.task.pool.is_open and assignment.task.offered):
                 # Its place is freed, so that the person can be given work in an open round.
                 change_state(assignment, State.LAPSED)
                 assignment.save(update_fields=["state", "expires"])
-            elif assignment.state == State.RESERVED or task.taken < task.pool.per_topic:
+            elif assignment.state == State.RESERVED or _has_room(assignment):
                 reserve(assignment)
                 assignment.save(update_fields=["state", "expires"])
                 return assignment
             elif assignment.draft_stamp:
                 # The place has gone to someone else, but work that was begun may be finished.
                 return assignment
-        for pool in _open_pools(participant, role):
-            free = _free_tasks(participant, pool).select_related("topic")
-            if chosen := free.order_by("taken", "id").first():
-                chosen.pool = pool
-                assignment = Assignment(task=chosen, participant=participant, role=role)
-                assignment.start = start(assignment)
-                reserve(assignment)
-                assignment.save()
-                return assignment
+        if chosen := Agenda(participant, role).next():
+            task, repeat = chosen
+            assignment = Assignment(task=task, participant=participant, role=role, repeat=repeat)
+            assignment.start = start(assignment)
+            reserve(assignment)
+            assignment.save()
+            return assignment
     return None
+
+
+def _has_room(assignment: Assignment) -> bool:
+    task = assignment.task
+    needs_no_place = assignment.repeat or task.topic.purpose != Topic.Purpose.MAIN
+    return needs_no_place or task.taken < task.pool.per_topic
 
 
 def reserve(assignment: Assignment) -> None:
@@ -80,20 +77,3 @@ def keep_place(assignment: Assignment) -> None:
             reserve(assignment)
     elif assignment.state == State.RESERVED:
         reserve(assignment)
-
-
-def standing(participant: Participant, role: str, current: Assignment | None) -> Standing:
-    done = participant.assignments.filter(role=role, state=State.DONE).count()
-    free = sum(_free_tasks(participant, pool).count() for pool in _open_pools(participant, role))
-    return Standing(done, done + free + (current is not None and current.state != State.DONE))
-
-
-def _open_pools(participant: Participant, role: str) -> QuerySet[Pool]:
-    return Pool.objects.filter(study=participant.study_id, role=role, is_open=True)
-
-
-def _free_tasks(participant: Participant, pool: Pool) -> QuerySet[Task]:
-    # A topic seen in the other role is barred: nobody judges what they ordered, in either order.
-    seen = participant.assignments.filter(Q(task__pool=pool) | ~Q(role=pool.role))
-    tasks = Task.objects.filter(pool=pool, offered=True, taken__lt=pool.per_topic)
-    return tasks.exclude(topic__in=seen.values("task__topic"))

@@ -37,8 +37,8 @@ def add_people(
     """Add one person for each name, which may be empty."""
     if not 1 <= len(names) <= MOST_AT_ONCE:
         raise InputError(f"Add 1 to {MOST_AT_ONCE} people at a time, not {len(names)}.")
-    batch = _token(nonce, study.pk, role, list(names))
-    tokens = [_token(batch, number) for number in range(len(names))]
+    batch = derived_token(nonce, study.pk, role, list(names))
+    tokens = [derived_token(batch, number) for number in range(len(names))]
     try:
         with locked(study.pk):
             if earlier := [
@@ -61,7 +61,7 @@ def add_people(
 
 def renew_link(*, participant: Participant, role: str, nonce: str = "") -> Invitation:
     """Give someone a new link in this role, in place of any that they have."""
-    token = _token(nonce, participant.pk, role)
+    token = derived_token(nonce, participant.pk, role)
     with locked(participant.study_id):
         if not find_link(token):
             revoke_links(participant=participant, role=role)
@@ -71,7 +71,7 @@ def renew_link(*, participant: Participant, role: str, nonce: str = "") -> Invit
     return Invitation(participant, role, token)
 
 
-def _token(nonce: str, *purpose: object) -> str:
+def derived_token(nonce: str, *purpose: object) -> str:
     message = json.dumps([nonce or secrets.token_urlsafe(), *purpose])
     digest = salted_hmac("studies.inviting", message, algorithm="sha256").digest()
     return base64.urlsafe_b64encode(digest[:18]).decode()

@@ -9,12 +9,13 @@ import time
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from studies.agenda import is_open_to
 from studies.corpus import InputError
 from studies.desk.base import Desk, Work
 from studies.desk.sheet import sheet_of
 from studies.handout import keep_place
 from studies.locking import locked
-from studies.models import Assignment, Note, Role
+from studies.models import Assignment, Note, Role, Topic
 from studies.places import change_state
 
 State = Assignment.State
@@ -34,7 +35,14 @@ def current_work(desk: Desk, assignment: Assignment) -> Work:
 
 
 def can_revise(assignment: Assignment) -> bool:
-    return assignment.task.pool.is_open and assignment.task.offered
+    """Practice is not revised, since its feedback shows the answer."""
+    task = assignment.task
+    is_open = is_open_to(assignment.participant) and task.pool.is_open and task.offered
+    return is_open and not has_feedback(assignment)
+
+
+def has_feedback(assignment: Assignment) -> bool:
+    return assignment.revision > 0 and assignment.task.topic.purpose == Topic.Purpose.PRACTICE
 
 
 def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:

@@ -5,14 +5,31 @@ desk's own keys, plus `seconds`, `opened` and `comment`.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from studies.models import Assignment
+from studies.desk.sheet import sheet_of
+from studies.models import Assignment, Topic
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
 Work = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    remark: str
+    # Each sentence's place in the reference order, and its text.
+    sentences: list[tuple[int, str]]
+
+    @classmethod
+    def of(cls, topic: Topic, order: Iterable[str], heading: str, remark: str) -> "Column":
+        extracts = sheet_of(topic).extracts
+        sentences = [(topic.reference.index(key) + 1, extracts[key].text) for key in order]
+        return cls(heading, remark, sentences)
 
 
 class Desk(ABC):
@@ -46,6 +63,10 @@ class Desk(ABC):
     @abstractmethod
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
         """What the desk's template needs."""
+
+    @abstractmethod
+    def comparison(self, assignment: Assignment) -> list[Column]:
+        """An answer to a practice topic, set against the topic's reference order."""
 
 
 def generator(*seeds: int) -> "Generator":

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from studies.desk.language import speak_to_participant
 from studies.links import find_link
-from studies.models import Participant
+from studies.models import Link, Participant
 
 COOKIE = "ordinate_link"
 
@@ -29,18 +29,26 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     link = find_link(token)
     if link is None:
         return render(request, "studies/desk/bad_link.html", status=404)
+    return enter(link, token)
+
+
+def enter(link: Link, token: str) -> HttpResponse:
     desk = reverse(f"{link.role}:desk", args=[link.participant_id])
     response = redirect(desk)
+    remember(response, COOKIE, token, path=desk)
+    return response
+
+
+def remember(response: HttpResponse, cookie: str, token: str, *, path: str) -> None:
     response.set_cookie(
-        COOKIE,
+        cookie,
         token,
         max_age=timedelta(days=30),
-        path=desk,
+        path=path,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
     )
-    return response
 
 
 def recognise(request: HttpRequest, *, participant_id: int, role: str) -> Participant | None:

@@ -8,12 +8,19 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from studies.desk.answers import can_revise, current_work, must_open_sources, stamp_now
+from studies.agenda import Agenda, Standing, is_open_to
+from studies.desk.answers import (
+    can_revise,
+    current_work,
+    has_feedback,
+    must_open_sources,
+    stamp_now,
+)
 from studies.desk.base import Desk
 from studies.desk.sheet import Script, sheet_of, sources_html
 from studies.desk.work import LONGEST_COMMENT
-from studies.handout import assignments_of, standing
-from studies.models import Assignment, Participant
+from studies.handout import assignments_of
+from studies.models import Assignment, OpenLink, Participant, Study
 
 REASONS = {
     "broken-text": _("The text is broken or garbled"),
@@ -33,20 +40,46 @@ def desk_page(
     fragment: bool = False,
 ) -> HttpResponse:
     context = _frame(desk, participant, assignment)
-    if assignment:
-        template = desk.task_template
-        context |= _task(desk, assignment, context["home"], context["script"])
-    else:
+    if assignment is None:
         template = "studies/desk/finished.html"
-        context["is_open"] = participant.study.pools.filter(role=desk.role, is_open=True).exists()
+        context |= _ending(desk, participant, context["standing"].done)
+    elif has_feedback(assignment):
+        template = "studies/desk/feedback.html"
+        context |= {"topic": assignment.task.topic, "comparison": desk.comparison(assignment)}
+    else:
+        template = desk.task_template
+        context |= task_context(desk, assignment, context["home"])
+    return render_desk(request, desk, template, context, fragment=fragment)
+
+
+def render_desk(
+    request: HttpRequest, desk: Desk, template: str, context: dict[str, Any], *, fragment: bool
+) -> HttpResponse:
     if fragment:
         return render(request, template, context)
     return render(request, desk.page_template, context | {"inner": template})
 
 
+def _ending(desk: Desk, participant: Participant, done: int) -> dict[str, Any]:
+    """Why there is no work, and the way back to a recruiting platform."""
+    study = participant.study
+    if study.status in (Study.Status.DRAFT, Study.Status.PAUSED):
+        return {"outcome": "not-open"}
+    link = participant.open_link_id and study.open_links.filter(role=desk.role).first()
+    exits = link or OpenLink()
+    if done:
+        return {"outcome": "done", "exit_url": exits.completion_url}
+    is_open = is_open_to(participant) and study.pools.filter(role=desk.role, is_open=True).exists()
+    return {"outcome": "full" if is_open else "not-open", "exit_url": exits.full_url}
+
+
 def answers_page(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
     rows = [
-        {"assignment": assignment, "can_open": can_revise(assignment)}
+        {
+            "assignment": assignment,
+            "can_open": can_revise(assignment),
+            "feedback": has_feedback(assignment),
+        }
         for assignment in assignments_of(participant, desk.role).order_by("id")
         if assignment.state != Assignment.State.LAPSED or assignment.draft_stamp
     ]
@@ -55,13 +88,17 @@ def answers_page(request: HttpRequest, desk: Desk, participant: Participant) -> 
 
 
 def _frame(desk: Desk, participant: Participant, current: Assignment | None) -> dict[str, Any]:
-    study = participant.study
     home = reverse(f"{desk.role}:desk", args=[participant.pk])
+    standing = Agenda(participant, desk.role).standing(current)
+    return frame_context(participant.study, home, standing)
+
+
+def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]:
     return {
         "study": study,
         "script": Script(study.language),
         "home": home,
-        "standing": standing(participant, desk.role, current),
+        "standing": standing,
         "languages": settings.LANGUAGES,
         "connection": {
             "home": home,
@@ -72,7 +109,7 @@ def _frame(desk: Desk, participant: Participant, current: Assignment | None) -> 
     }
 
 
-def _task(desk: Desk, assignment: Assignment, home: str, script: Script) -> dict[str, Any]:
+def task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any]:
     work = current_work(desk, assignment)
     topic = assignment.task.topic
     url = f"{home}{assignment.pk}/"
@@ -80,7 +117,7 @@ def _task(desk: Desk, assignment: Assignment, home: str, script: Script) -> dict
         "assignment": assignment,
         "topic": topic,
         "url": url,
-        "sources": sources_html(sheet_of(topic), script),
+        "sources": sources_html(sheet_of(topic), Script(assignment.participant.study.language)),
         "must_open_sources": must_open_sources(assignment),
         "reasons": REASONS,
         "longest_comment": LONGEST_COMMENT,

@@ -7,12 +7,14 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from studies.admission import needs_welcome, welcome
+from studies.agenda import is_open_to
 from studies.corpus import InputError
 from studies.desk import answers, pages
 from studies.desk.base import Desk
@@ -31,6 +33,7 @@ _LONGEST_STAMP = 15
 def desk_urls(desk: Desk) -> list[URLPattern]:
     routes: list[tuple[str, str, View]] = [
         ("", "desk", next_task),
+        ("welcome/", "welcome", consent),
         ("answers/", "answers", answer_list),
         ("<int:number>/", "task", task),
         ("<int:number>/draft/", "draft", draft),
@@ -62,8 +65,21 @@ def _for_participant(desk: Desk, view: View) -> View:
 @require_safe
 @ensure_csrf_cookie
 def next_task(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+    if is_open_to(participant) and needs_welcome(participant):
+        action = reverse(f"{desk.role}:welcome", args=[participant.pk])
+        context = {"study": participant.study, "action": action}
+        return render(request, "studies/desk/welcome.html", context)
     assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
     return pages.desk_page(request, desk, participant, assignment)
+
+
+@require_POST
+def consent(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+    if participant.study.consent and request.POST.get("consent") != "yes":
+        context = {"study": participant.study, "outcome": "declined"}
+        return render(request, "studies/desk/leaving.html", context)
+    welcome(participant=participant)
+    return redirect(f"{desk.role}:desk", participant.pk)
 
 
 @require_safe
@@ -78,8 +94,8 @@ def task(request: HttpRequest, desk: Desk, participant: Participant, number: int
     if request.method == "POST":
         work = clean_work(desk, assignment, request.POST.get("work", ""))
         answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(request))
-        return _move_on(request, desk, participant)
-    if not answers.can_revise(assignment):
+        return _move_on(request, desk, assignment)
+    if not (answers.can_revise(assignment) or answers.has_feedback(assignment)):
         return redirect(f"{desk.role}:answers", participant.pk)
     return pages.desk_page(request, desk, participant, assignment)
 
@@ -108,7 +124,7 @@ def note(request: HttpRequest, desk: Desk, participant: Participant, number: int
         raise InputError(_("Say in a few words what is wrong."))
     answers.add_note(assignment=assignment, kind=kind, reason=reason, text=text)
     if kind == Note.Kind.SKIP:
-        return _move_on(request, desk, participant)
+        return _move_on(request, desk, assignment)
     return HttpResponse(status=204, headers=SAVED)
 
 
@@ -125,11 +141,14 @@ def _stamp(request: HttpRequest) -> int:
     return int(sent)
 
 
-def _move_on(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
+def _move_on(request: HttpRequest, desk: Desk, ended: Assignment) -> HttpResponse:
     """The desk gets its next task in the same response. Work sent from elsewhere needs none."""
     if not getattr(request, "htmx", False):
         return HttpResponse(status=204, headers=SAVED)
-    assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
+    participant = ended.participant
+    assignment: Assignment | None = ended
+    if not answers.has_feedback(ended):
+        assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
     response = pages.desk_page(request, desk, participant, assignment, fragment=True)
     for name, value in SAVED.items():
         response[name] = value

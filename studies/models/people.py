@@ -32,6 +32,11 @@ class OpenLink(models.Model):
             models.UniqueConstraint(fields=["study", "role"], name="one_open_link_per_role")
         ]
 
+    def joined(self) -> "models.QuerySet[Participant]":
+        """Those who came in this role, whichever open link they first came by."""
+        people = self.study.participants.filter(open_link__isnull=False, links__role=self.role)
+        return people.distinct()
+
 
 class Participant(models.Model):
     """One person in one study, who may both order and judge."""

@@ -10,10 +10,19 @@ from django.db import models
 from django.db.models import Q
 
 KEY_LENGTH = 200
+# No real short name starts with this.
+HIDDEN = "."
 
 
 def new_seed() -> int:
     return secrets.randbits(31)
+
+
+class VisibleStudies(models.Manager["Study"]):
+    """Leaves out the hidden studies under which an import stores its rows until it is complete."""
+
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().exclude(slug__startswith=HIDDEN)
 
 
 class Study(models.Model):
@@ -46,6 +55,9 @@ class Study(models.Model):
     extra = models.JSONField(default=dict, blank=True)
     settings_extra = models.JSONField(default=dict, blank=True)
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = VisibleStudies()
+    with_hidden = models.Manager["Study"]()
 
     def __str__(self) -> str:
         return self.title or self.slug

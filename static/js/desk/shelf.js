@@ -16,6 +16,8 @@ const shelf = {
 
   // False where the browser forbids storage or has no room.
   put(name, entry) {
+    // A researcher's trial has no shelf.
+    if (!this.prefix) return false;
     try {
       localStorage.setItem(this.prefix + name, JSON.stringify(entry));
       return true;

@@ -1,0 +1,23 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.participants import judging_study, ordering_study
+
+
+@pytest.mark.parametrize("data", [ordering_study(), judging_study()], ids=["no round", "a round"])
+@pytest.mark.parametrize(("desk", "mark"), [("order", "data-extract"), ("judge", "data-sentence")])
+def test_a_trial_writes_nothing(store, researcher, data, desk, mark):
+    store(data)
+    home = f"/studies/storms/try/{desk}/"
+    with CaptureQueriesContext(connection) as queries:
+        first = researcher.get(home)
+        draft = researcher.post(f"{home}0/draft/", {"work": "{}"})
+        second = researcher.post(f"{home}0/", {"work": "{}"})
+        last = researcher.post(f"{home}1/note/", {"kind": "skip"})
+    assert mark in first.text
+    assert "Storm t1" in first.text
+    assert draft["Ordinate-Saved"]
+    assert "Storm t2" in second.text
+    assert last["HX-Redirect"] == "/studies/storms/"
+    assert all(query["sql"].startswith("SELECT") for query in queries)
