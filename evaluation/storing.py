@@ -15,7 +15,8 @@ def store_judging(*, study: Study, data: corpus.Study, people: Mapping[str, Part
     wanted = {value.id: value for value in data.rounds}
     for topic in data.topics:
         judges_notes = [note.round for note in topic.notes if note.role == Role.JUDGE]
-        for key in (*(grade.round for grade in _all_grades(topic)), *judges_notes):
+        frozen = [ordering.round for ordering in topic.system_orderings if ordering.round]
+        for key in (*(grade.round for grade in _all_grades(topic)), *judges_notes, *frozen):
             if key not in wanted:
                 wanted[key] = RoundValue(id=key)
     existing = {round_.key: round_ for round_ in study.rounds.select_related("pool")}

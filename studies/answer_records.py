@@ -38,7 +38,7 @@ def tasks_by_topic(pool: Pool) -> dict[str, int]:
 
 def store_turns(*, pool: Pool, turns: Iterable[Assignment]) -> None:
     """Save assignments that were done elsewhere. They count towards coverage like any other."""
-    Assignment.objects.bulk_create(
+    rows = Assignment.objects.bulk_create(
         turns,
         BATCH,
         # The person may have the same topic open on a desk.
@@ -46,7 +46,8 @@ def store_turns(*, pool: Pool, turns: Iterable[Assignment]) -> None:
         unique_fields=["participant", "task", "repeat"],
         update_fields=["state", "revision", "expires"],
     )
-    recount(pool.tasks.all())
+    if tasks := [row.task_id for row in rows]:
+        recount(pool.tasks.filter(pk__range=(min(tasks), max(tasks))))
 
 
 def store_notes(

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -43,6 +43,22 @@ def create_study(*, data: corpus.Study, slug: str, owner: Any) -> Study:
     return study
 
 
+def fill_settings(*, study: Study, data: corpus.Study) -> None:
+    """Take a study file's title, language and settings, except where the study has its own."""
+    blank, own = corpus.Study(topics=()), Study.objects.filter(pk=study.pk)
+    current = own.get()
+    changes = {}
+    for column in ("title", "language", "fiction", "extra", "settings_extra", *_PLAIN_SETTINGS):
+        name = "extra" if column == "settings_extra" else column
+        is_setting = column == "settings_extra" or column in _PLAIN_SETTINGS
+        default, given = (blank.settings, data.settings) if is_setting else (blank, data)
+        if getattr(current, column) == getattr(default, name):
+            changes[column] = getattr(given, name)
+    own.update(**changes)
+    pool = study.pools.filter(role=Role.ANNOTATOR, per_topic=blank.settings.annotators_per_topic)
+    pool.update(per_topic=data.settings.annotators_per_topic)
+
+
 def ordering_pool(study: Study) -> Pool:
     return study.pools.get(role=Role.ANNOTATOR)
 
@@ -69,26 +85,68 @@ def store_topics(*, study: Study, topics: Collection[corpus.Topic]) -> None:
         for topic in topics
     )
     pairs = list(zip(rows, topics, strict=True))
-    documents = {
-        (row.pk, document.id): Document(
-            topic=row,
-            key=document.id,
-            title=document.title,
-            source=document.source,
-            published=document.published or "",
-            paragraphs=document.paragraphs,
-            extra=dict(document.extra),
+    documents = [_document_row(row, d) for row, topic in pairs for d in topic.documents]
+    Document.objects.bulk_create(documents, BATCH)
+    _store_extracts(pairs, {(d.topic_id, d.key): d.pk for d in documents})
+    pool = ordering_pool(study)
+    Task.objects.bulk_create(
+        Task(pool=pool, topic=row, offered=len(topic.extracts) > 1) for row, topic in pairs
+    )
+
+
+def extend_text(
+    *, study: Study, topics: Collection[corpus.Topic], before: Mapping[str, corpus.Topic]
+) -> None:
+    """Give stored topics their new documents and extracts. The caller holds the study's lock."""
+    rows = {row.key: row for row in study.topics.filter(key__in=[topic.id for topic in topics])}
+    pairs = [(rows[topic.id], topic) for topic in topics]
+    Document.objects.bulk_create(
+        (
+            _document_row(row, document)
+            for row, topic in pairs
+            for document in topic.documents
+            if document not in before[topic.id].documents
+        ),
+        BATCH,
+        update_conflicts=True,
+        unique_fields=["topic", "key"],
+        update_fields=["title", "source", "published", "paragraphs", "extra"],
+    )
+    # All of them, because an extract may have found its source in a new document.
+    Extract.objects.filter(topic__in=rows.values()).delete()
+    stored = Document.objects.filter(topic__in=rows.values()).values_list("topic", "key", "pk")
+    _store_extracts(pairs, {(topic, key): pk for topic, key, pk in stored})
+    for row, topic in pairs:
+        Topic.objects.filter(pk=row.pk).update(
+            digest=text_digest(topic), title=topic.title, group=topic.group
         )
-        for row, topic in pairs
-        for document in topic.documents
-    }
-    Document.objects.bulk_create(documents.values(), BATCH)
+    tasks = ordering_pool(study).tasks
+    for offered in (True, False):
+        alike = [row for row, topic in pairs if (len(topic.extracts) > 1) == offered]
+        tasks.filter(topic__in=alike).update(offered=offered)
+
+
+def _document_row(topic: Topic, document: corpus.Document) -> Document:
+    return Document(
+        topic=topic,
+        key=document.id,
+        title=document.title,
+        source=document.source,
+        published=document.published or "",
+        paragraphs=document.paragraphs,
+        extra=dict(document.extra),
+    )
+
+
+def _store_extracts(
+    pairs: Iterable[tuple[Topic, corpus.Topic]], documents: Mapping[tuple[int, str], int]
+) -> None:
     extracts = [
         Extract(
             topic=row,
             key=extract.id,
             text=extract.text,
-            document=documents[row.pk, extract.document] if extract.document else None,
+            document_id=documents[row.pk, extract.document] if extract.document else None,
             sentence=extract.sentence,
             extra=dict(extract.extra),
         )
@@ -96,10 +154,6 @@ def store_topics(*, study: Study, topics: Collection[corpus.Topic]) -> None:
         for extract in topic.extracts
     ]
     Extract.objects.bulk_create(extracts, BATCH)
-    pool = ordering_pool(study)
-    Task.objects.bulk_create(
-        Task(pool=pool, topic=row, offered=len(topic.extracts) > 1) for row, topic in pairs
-    )
 
 
 def store_participants(*, study: Study, data: corpus.Study) -> dict[str, Participant]:

@@ -1,0 +1,132 @@
+"""Stores topics and their answers, batch by batch, under a study that nobody sees.
+
+One short transaction then gives that study its name, or moves its topics to another.
+"""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from annotator.models import HumanOrdering
+from annotator.records import store_orderings
+from evaluation.models import FrozenText, Grade
+from evaluation.storing import create_round, store_judging
+from ordering.records import store_system_orderings
+from ordinate.importing.batches import batches, short_write
+from studies import corpus
+from studies.answer_records import store_notes
+from studies.corpus import InputError
+from studies.corpus.model import Round
+from studies.models import Assignment, Extract, Note, Participant, Role, Study, Task, Topic
+from studies.models.study import HIDDEN
+from studies.places import recount
+from studies.records import create_study, ordering_pool, store_participants, store_topics
+from studies.runs import Progress
+
+ROWS_PER_BATCH = 500
+KEPT_FOR = timedelta(days=1)
+_DISCARDED = f"{HIDDEN}discarded."
+
+
+@contextmanager
+def staged(
+    *, data: corpus.Study, owner: Any, label: str = "", progress: Progress | None = None
+) -> Iterator[Study]:
+    """Yield a hidden study that holds `data`. What is still hidden afterwards is deleted.
+
+    So is whatever an earlier attempt with the same `label` left behind.
+    """
+    prefix = f"{HIDDEN}{label}."
+    if label:
+        _discard(Study.with_hidden.filter(slug__startswith=prefix))
+    discard_abandoned()
+    slug = prefix + secrets.token_hex(8)
+    try:
+        with short_write():
+            stage = create_study(data=data, slug=slug, owner=owner)
+            people = store_participants(study=stage, data=data)
+            for value in data.rounds:
+                create_round(study=stage, value=value)
+        done = 0
+        for batch in batches(data.topics, _rows, ROWS_PER_BATCH):
+            if progress:
+                progress("Storing topics", done, len(data.topics))
+            with short_write():
+                store_topics(study=stage, topics=batch)
+                if answered := tuple(topic for topic in batch if count_answers(topic)):
+                    part = replace(data, topics=answered)
+                    store_unjudged(study=stage, data=part, people=people)
+                    store_judging(study=stage, data=part, people=people)
+            done += len(batch)
+        yield stage
+    finally:
+        _discard(Study.with_hidden.filter(slug=slug))
+
+
+def store_unjudged(*, study: Study, data: corpus.Study, people: Mapping[str, Participant]) -> None:
+    """Store the answers that belong to no round."""
+    store_orderings(study=study, topics=data.topics, people=people)
+    notes = [(t.id, note) for t in data.topics for note in t.notes if note.role == Role.ANNOTATOR]
+    store_notes(pool=ordering_pool(study), notes=notes, people=people)
+    store_system_orderings(study=study, topics=data.topics)
+
+
+def claim(stage: Study, **changes: Any) -> None:
+    """In the final transaction: make sure that nobody has begun to delete the hidden study."""
+    if not Study.with_hidden.filter(pk=stage.pk, slug=stage.slug).update(**changes):
+        raise InputError("Another worker took this import over. Nothing was stored by this one.")
+
+
+def adopt(*, stage: Study, study: Study) -> None:
+    """Move everything to `study`, which has the same people. The caller holds its lock."""
+    claim(stage, title=stage.title)
+    key = Participant.objects.filter(pk=OuterRef(OuterRef("participant"))).values("key")
+    twin = Subquery(study.participants.filter(key=Subquery(key)).values("pk"))
+    for rows in (Assignment.objects, Note.objects):
+        rows.filter(participant__study=stage).update(participant=twin)
+    # Someone who answers in the files may be excluded in the study.
+    recount(Task.objects.filter(pool__study=stage))
+    ordering_pool(stage).tasks.update(pool=ordering_pool(study))
+    for round_ in stage.rounds.all():
+        real = study.rounds.filter(key=round_.key).first()
+        real = real or create_round(study=study, value=Round(id=round_.key))
+        round_.pool.tasks.update(pool=real.pool)
+    stage.topics.update(study=study)
+
+
+def discard_abandoned() -> None:
+    """Delete what processes that died left behind."""
+    hidden = Study.with_hidden.filter(slug__startswith=HIDDEN)
+    _discard(hidden.filter(created__lt=timezone.now() - KEPT_FOR))
+
+
+def count_answers(topic: corpus.Topic) -> int:
+    firsts = len(topic.orderings) + len(topic.system_orderings) + len(topic.grades)
+    return firsts + len(topic.repeated_orderings) + len(topic.repeated_grades) + len(topic.notes)
+
+
+def _rows(topic: corpus.Topic) -> int:
+    return 2 + len(topic.documents) + len(topic.extracts) + 2 * count_answers(topic)
+
+
+def _discard(stages: QuerySet[Study]) -> None:
+    for pk in list(stages.values_list("pk", flat=True)):
+        # Renamed first, so that a worker who was given up for dead cannot adopt half of it.
+        if not stages.filter(pk=pk).update(slug=f"{_DISCARDED}{pk}"):
+            continue
+        topics = list(Topic.objects.filter(study=pk).values_list("pk", flat=True))
+        for batch in batches(topics, lambda _: 1, 20):
+            with short_write():
+                for answers in (Grade.objects, HumanOrdering.objects):
+                    answers.filter(assignment__task__topic__in=batch).delete()
+                for rows in (Note.objects, Assignment.objects, FrozenText.objects):
+                    rows.filter(task__topic__in=batch).delete()
+                Extract.objects.filter(topic__in=batch).delete()
+                Topic.objects.filter(pk__in=batch).delete()
+        Study.with_hidden.filter(pk=pk).delete()
