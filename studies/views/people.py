@@ -19,7 +19,7 @@ from studies.corpus import InputError
 from studies.form_fields import NonceField, TextField
 from studies.inviting import MOST_AT_ONCE, Invitation, add_people, renew_link
 from studies.links import link_path, public_url, revoke_links
-from studies.models import Assignment, Link, Role, Study
+from studies.models import Assignment, Link, Role, Study, Topic
 from studies.models.study import KEY_LENGTH
 from studies.spreadsheets import as_text
 
@@ -101,7 +101,15 @@ def person(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
             (Role.ANNOTATOR, participant.orders, participant.ordered),
             (Role.JUDGE, participant.judges, participant.judged),
         ]
-        context = {"study": study, "person": participant, "roles": roles, "form": LinkForm()}
+        log = participant.exclusions.select_related("by").order_by("-id")
+        context = {
+            "study": study,
+            "person": participant,
+            "roles": roles,
+            "form": LinkForm(),
+            "recruitment": sorted(participant.recruitment.items()),
+            "log": Paginator(log, PER_PAGE).get_page(request.GET.get("log")),
+        }
         return render(request, "studies/person.html", context)
     form = LinkForm(request.POST)
     if not form.is_valid():
@@ -122,7 +130,11 @@ def person(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 
 def _with_work(study: Study) -> QuerySet[Any]:
     live = Link.objects.filter(participant=OuterRef("pk"), revoked=None)
-    done = Q(assignments__state=Assignment.State.DONE)
+    done = Q(
+        assignments__state=Assignment.State.DONE,
+        assignments__repeat=False,
+        assignments__task__topic__purpose=Topic.Purpose.MAIN,
+    )
     return study.participants.annotate(
         orders=Exists(live.filter(role=Role.ANNOTATOR)),
         judges=Exists(live.filter(role=Role.JUDGE)),

@@ -1,0 +1,22 @@
+"""Erasing a person's identity, after one page that says what will go."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from evaluation.erasing import erase_identity
+from studies.access import study_view
+from studies.models import Study
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@study_view
+def erasure(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
+    person = get_object_or_404(study.participants, pk=pk)
+    if request.method != "POST":
+        return render(request, "evaluation/erasure.html", {"study": study, "person": person})
+    # The box holds the id to be replaced, so that a second click does not replace the new one.
+    erase_identity(participant=person, new_pseudonym=request.POST.get("replace") == person.key)
+    messages.success(request, f"The identity is erased. The answers stay under {person.key}.")
+    return redirect("person", study.slug, pk)
