@@ -32,6 +32,7 @@ class Work:
                 text.locator("label:not(:has(:checked))").first.click()
         else:
             page.locator("[data-extract]").first.focus()
+            page.keyboard.press("Home")
             page.keyboard.press("Alt+End")
         return self.on(page)
 
