@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from studies.corpus.errors import InputError
+from studies.corpus.limits import DEEPEST_JSON
 from studies.corpus.phrasing import quote, quote_all
 
-DEEPEST_NESTING = 50
 LINE_WIDTH = 100
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-TOO_DEEP = f"Lists and objects are nested more than {DEEPEST_NESTING} deep. Flatten them."
+TOO_DEEP = f"Lists and objects are nested more than {DEEPEST_JSON} deep. Flatten them."
 
 Trail = tuple[str | int, ...]
 
@@ -80,7 +80,7 @@ def find_unstorable(value: Any, trail: Trail = ()) -> Iterator[tuple[Trail, str]
     elif isinstance(value, float):
         if not math.isfinite(value):
             yield trail, f"{quote(value)} is not a finite number. Write a number or null."
-    elif isinstance(value, list | dict) and len(trail) >= DEEPEST_NESTING:
+    elif isinstance(value, list | dict) and len(trail) >= DEEPEST_JSON:
         yield trail[:6], TOO_DEEP
     elif isinstance(value, list):
         for index, item in enumerate(value):

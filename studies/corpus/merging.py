@@ -11,6 +11,14 @@ from studies.corpus.read_answers import identify
 
 # Values, each with the name of the file that it came from.
 Sourced = Sequence[tuple[str, Any]]
+# A topic's lists of answers, and what messages call one of each.
+ANSWER_LISTS = {
+    "orderings": "ordering",
+    "system_orderings": "ordering",
+    "grades": "grade",
+    "repeated_orderings": "repeated ordering",
+    "repeated_grades": "repeated grade",
+}
 
 
 def merge_studies(studies: Sequence[tuple[str, Study]]) -> Study:
@@ -38,23 +46,32 @@ def _unite_topic(copies: Sourced) -> Topic:
     if len(copies) == 1:
         return first
     place = f"topic {quote(first.id)}"
-    for key, kind in (("documents", "document"), ("extracts", "extract")):
-        for id_ in _group_by_id(copies, key):
+    # A copy from before the extracts were picked yields to one that has them.
+    picked = [(name, topic) for name, topic in copies if topic.extracts] or copies
+    for key, kind, holders in (("documents", "document", copies), ("extracts", "extract", picked)):
+        for id_ in _group_by_id(holders, key):
             versions = [
                 (name, next((item for item in items if item.id == id_), None))
-                for name, items in _pick(copies, key)
+                for name, items in _pick(holders, key)
             ]
             _same(versions, f"{kind} {quote(id_)} of {place}")
     notes: list[Note] = []
     for _, topic in copies:
         notes += [note for note in topic.notes if note not in notes]
+    united: dict[str, Any] = {
+        key: _unite_answers(copies, key, kind, place) for key, kind in ANSWER_LISTS.items()
+    }
+    blank = Topic(id=first.id, extracts=())
+    for key in ("purpose", "reference", "feedback"):
+        united[key] = _same_where_set(
+            _pick(copies, key), getattr(blank, key), f"the {key} of {place}"
+        )
     return replace(
         first,
+        **united,
         title=_same_where_set(_pick(copies, "title"), "", f"the title of {place}"),
         group=_same_where_set(_pick(copies, "group"), first.id, f"the group of {place}"),
-        orderings=_unite_answers(copies, "orderings", "ordering", place),
-        system_orderings=_unite_answers(copies, "system_orderings", "ordering", place),
-        grades=_unite_answers(copies, "grades", "grade", place),
+        extracts=picked[0][1].extracts,
         notes=tuple(notes),
         extra=_first_of_each_key(_pick(copies, "extra")),
     )

@@ -70,6 +70,8 @@ class FoundOrdering:
     # First to last, each an extract's id or its text; or else the whole as running `text`.
     items: tuple[str, ...] = ()
     text: str = ""
+    # Where the file has ids of its own in `items`, the text that each stands for.
+    texts: tuple[str, ...] = ()
     seconds: float | None = None
 
 
@@ -100,6 +102,8 @@ class Findings:
     dates: list[tuple[str, str]] = field(default_factory=list)
     documents: list[FoundDocument] = field(default_factory=list)
     extracts: list[FoundExtract] = field(default_factory=list)
+    # What another tool showed to people. These serve only a topic that has no other extracts.
+    shown: list[FoundExtract] = field(default_factory=list)
     orderings: list[FoundOrdering] = field(default_factory=list)
     grades: list[FoundGrade] = field(default_factory=list)
     # For a study file.

@@ -1,0 +1,99 @@
+"""The JSON export of a Label Studio project that uses the Ranker tag."""
+
+import html
+import re
+from typing import Any
+
+from studies.corpus.errors import InputError
+from studies.corpus.intake.file_text import read_text
+from studies.corpus.intake.findings import Findings, FoundExtract, FoundOrdering, Hints, SourceFile
+from studies.corpus.intake.ids import as_name
+from studies.corpus.json_text import load_json
+
+TOPIC_KEYS = ("topic_id", "topic", "id", "title")
+TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+
+
+def read_label_studio(file: SourceFile, hints: Hints) -> Findings:
+    text, encoding = read_text(file, hints)
+    findings = Findings(name=file.name, kind="Label Studio export", encoding=encoding)
+    tasks = load_json(text, name=file.name)
+    for number, task in enumerate(tasks if isinstance(tasks, list) else [tasks], 1):
+        if not isinstance(task, dict) or not isinstance(task.get("data"), dict):
+            raise InputError(
+                f'{file.name}, task {number}: it has no "data". Export as JSON, not JSON-MIN.'
+            )
+        _read_task(task, f"{file.name}, task {as_name(task.get('id')) or number}", findings)
+    if not (findings.shown or findings.orderings):
+        raise InputError(f"{file.name}: it holds no Ranker items. Export a project that has some.")
+    return findings
+
+
+def _read_task(task: dict[str, Any], place: str, findings: Findings) -> None:
+    names = (as_name(task["data"].get(key)) for key in TOPIC_KEYS)
+    topic = next(filter(None, names), f"task-{as_name(task.get('id'))}")
+    items = [(as_name(item["id"]), _item_text(item)) for item in _items(task["data"])]
+    findings.shown += [
+        FoundExtract(place=place, topic=topic, id=id_, text=text) for id_, text in items
+    ]
+    texts = dict(items)
+    latest: dict[tuple[str, str], FoundOrdering] = {}
+    for key in ("annotations", "predictions"):
+        answers = _objects(task.get(key))
+        for answer in sorted(answers, key=lambda each: as_name(each.get("updated_at"))):
+            where = f"{place}, {key[:-1]} {as_name(answer.get('id'))}".rstrip()
+            order = () if answer.get("was_cancelled") else _ranking(answer, where)
+            if not order:
+                why = "was cancelled" if answer.get("was_cancelled") else "holds no ranking"
+                findings.warnings.append(f"{where}: left out, as it {why}.")
+                continue
+            person = _person(answer, where) if key == "annotations" else ""
+            system = "" if person else as_name(answer.get("model_version")) or "prediction"
+            if earlier := latest.get((person, system)):
+                findings.warnings.append(f"{earlier.place}: left out, as a later one replaces it.")
+            seconds: Any = answer.get("lead_time")
+            latest[person, system] = FoundOrdering(
+                place=where,
+                topic=topic,
+                annotator=person,
+                system=system,
+                items=order,
+                texts=tuple(texts.get(id_, "") for id_ in order),
+                seconds=seconds if type(seconds) in (int, float) else None,
+            )
+    findings.orderings += latest.values()
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _items(data: dict[str, Any]) -> list[dict[str, Any]]:
+    """The list that was ranked, whatever the project calls it."""
+    lists = (_objects(value) for value in (data.get("items"), *data.values()))
+    return next((each for each in lists if each and all("id" in item for item in each)), [])
+
+
+def _item_text(item: dict[str, Any]) -> str:
+    marked_up = html.unescape(TAG.sub("", as_name(item.get("html")))).strip()
+    return as_name(item.get("body")) or marked_up or as_name(item.get("title"))
+
+
+def _ranking(answer: dict[str, Any], place: str) -> tuple[str, ...]:
+    values = _objects([result.get("value") for result in _objects(answer.get("result"))])
+    rankers = _objects([value.get("ranker") for value in values])
+    lists = [each for ranker in rankers for each in ranker.values() if each]
+    if len(lists) > 1 or not all(isinstance(each, list) for each in lists):
+        raise InputError(
+            f"{place}: the items are not in one list. Use one Ranker, with no buckets."
+        )
+    return tuple(map(as_name, lists[0])) if lists else ()
+
+
+def _person(answer: dict[str, Any], place: str) -> str:
+    user = answer.get("completed_by")
+    if isinstance(user, dict):
+        user = user.get("email") or user.get("id")
+    if not (name := as_name(user)):
+        raise InputError(f'{place}: it has no "completed_by". Export the project again as JSON.')
+    return f"Label Studio user {name}" if name.isdigit() else name

@@ -1,0 +1,43 @@
+"""How much one import may hold. docs/importing.md states each limit."""
+
+from studies.corpus.errors import InputError
+
+MEGABYTE = 1024 * 1024
+LARGEST_UPLOAD = 200 * MEGABYTE
+LARGEST_UNPACKED = 400 * MEGABYTE
+MOST_FILES = 50_000
+# A zip inside a zip is two.
+DEEPEST_ZIPS = 3
+DEEPEST_FOLDERS = 20
+DEEPEST_JSON = 50
+MOST_EXTRACTS = 500
+# One line of a PrefLib file can stand for any number of people.
+MOST_VOTERS = 10_000
+IN_PARTS = "Import the data in several parts."
+
+
+def check_upload(*, size: int, files: int) -> None:
+    if size > LARGEST_UPLOAD:
+        raise InputError(f"The files hold more than {LARGEST_UPLOAD // MEGABYTE} MB. {IN_PARTS}")
+    check_file_count(files)
+
+
+def check_file_count(files: int) -> None:
+    if files > MOST_FILES:
+        raise InputError(f"There are more than {MOST_FILES:,} files. {IN_PARTS}")
+
+
+def check_folder_depth(name: str) -> None:
+    if name.count("/") > DEEPEST_FOLDERS:
+        raise InputError(
+            f"{name[:100]}: folders are nested more than {DEEPEST_FOLDERS} deep. "
+            "Move the topics' folders nearer to the top."
+        )
+
+
+def check_extract_count(count: int, place: str) -> None:
+    if count > MOST_EXTRACTS:
+        raise InputError(
+            f"{place}: a topic has more than {MOST_EXTRACTS} extracts. List only the sentences "
+            "of its summary, or split the topic."
+        )
