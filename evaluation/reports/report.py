@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from evaluation.reports.grades import GradeAgreement, grade_agreement
 from evaluation.reports.orderings import OrderingAgreement, ordering_agreement
+from evaluation.reports.scope import reported
 from evaluation.reports.signature import sign
 from evaluation.reports.systems import SystemScores, score_systems
 from studies.corpus import Study
@@ -19,6 +20,7 @@ class Report:
     # People's current orderings and grades, and how many of them come from a program.
     answers: int
     simulated_answers: int
+    excluded_people: int
     # None where the study has no such answers.
     orderings: OrderingAgreement | None
     grades: GradeAgreement | None
@@ -40,11 +42,16 @@ class Report:
                 f"Answers simulated by a program, not given by people: "
                 f"{self.simulated_answers:,} of {self.answers:,}."
             )
+        if self.excluded_people:
+            notices.append(
+                f"People excluded, whose answers are left out: {self.excluded_people:,}."
+            )
         return tuple(notices)
 
 
 def build_report(study: Study, *, seed: int = 0) -> Report:
     """Reads only ids, titles and current answers: the study may come without its texts."""
+    study = reported(study)
     simulated = {person.id for person in study.participants if person.simulated}
     givers = [ordering.annotator for topic in study.topics for ordering in topic.orderings]
     givers += [grade.judge for topic in study.topics for grade in topic.grades]
@@ -54,6 +61,7 @@ def build_report(study: Study, *, seed: int = 0) -> Report:
         fiction=study.fiction,
         answers=len(givers),
         simulated_answers=sum(giver in simulated for giver in givers),
+        excluded_people=sum(bool(person.excluded) for person in study.participants),
         orderings=ordering_agreement(study, seed=seed),
         grades=grade_agreement(study),
         systems=score_systems(study, seed=seed),

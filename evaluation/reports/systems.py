@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evaluation.reports.measures import summarize_measure
+from evaluation.reports.scope import reported
 from evaluation.stats import Summary, Undefined
 from evaluation.stats.orders import continuity_table, spearman_table, tau_table, to_ranks
 from evaluation.stats.undefined import ONE_SENTENCE
@@ -40,7 +41,7 @@ def score_systems(study: Study, *, seed: int = 0) -> tuple[SystemScores, ...]:
     over the system's distinct orders of that topic.
     """
     by_system: dict[str, list[TopicScore]] = defaultdict(list)
-    for topic in study.topics:
+    for topic in reported(study).topics:
         for system, score in _score_topic(topic):
             by_system[system].append(score)
     return tuple(

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 
 from evaluation import charts
 from evaluation.stats import Interval, Undefined
+from studies.models import Study
 
 register = template.Library()
 register.filter(charts.stacked_bar)
@@ -27,6 +28,11 @@ def number(value: float | Interval | Undefined, places: int = 3) -> str:
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.1%}"
+
+
+@register.inclusion_tag("evaluation/results/excluded.html")
+def excluded_people(study: Study) -> dict[str, object]:
+    return {"study": study, "excluded": study.participants.exclude(excluded="").count()}
 
 
 @register.inclusion_tag("evaluation/results/reasons.html")

@@ -21,6 +21,7 @@ def render(report: Report) -> bytes:
         "fiction": report.fiction,
         "answers": report.answers,
         "simulated_answers": report.simulated_answers,
+        "excluded_people": report.excluded_people,
         "orderings": _orderings(report.orderings) if report.orderings else None,
         "grades": _grades(report.grades) if report.grades else None,
         "systems": {system.name: _system(system) for system in report.systems},
