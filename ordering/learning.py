@@ -27,6 +27,8 @@ class AnalysedText:
     # Without answers, by primary key.
     topics: Mapping[int, corpus.Topic]
     material: Material
+    # Of the topics, by primary key, from before their text was read.
+    digests: Mapping[int, str]
 
 
 # By study, the least recently used first. Analysing the text is the slow part of a run.
@@ -61,9 +63,9 @@ def _analysed_text(study: Study) -> AnalysedText:
     text = _kept.pop(study.pk, None)
     if text is None or text.basis != basis:
         # A topic that has come since is left to the run that its import asked for.
-        listed = {row[0] for row in rows}
+        listed = {row[0]: row[-1] for row in rows}
         topics = {pk: topic for pk, topic in load_topics(study).items() if pk in listed}
-        text = AnalysedText(basis, topics, Material(load_study(study, topics.values())))
+        text = AnalysedText(basis, topics, Material(load_study(study, topics.values())), listed)
     _kept[study.pk] = text
     for oldest in list(_kept)[:-STUDIES_KEPT]:
         del _kept[oldest]
@@ -104,6 +106,10 @@ def _update_orders(study: Study, data: corpus.Study, text: AnalysedText, method:
     for start in range(0, len(changed), BATCH):
         batch = changed[start : start + BATCH]
         with locked(study.pk):
+            # A topic edited or deleted meanwhile is left to the run that the change asked for.
+            topics = study.topics.filter(pk__in=[row.topic_id for row in batch])
+            now = dict(topics.values_list("pk", "digest"))
+            batch = [row for row in batch if now.get(row.topic_id) == text.digests[row.topic_id]]
             # New rows, not edits, so that the pages' stamps change.
             rows.filter(topic__in=[row.topic_id for row in batch]).delete()
             MethodOrdering.objects.bulk_create(batch)

@@ -1,15 +1,13 @@
 """Suggested extracts, for one topic or for all that have none."""
 
 from ordering.methods.suggestion import suggest_extracts
-from ordinate.topic_edits import MOST_PICKED, set_extracts, topic_text
+from ordinate.topic_edits import set_extracts, topic_text
 from studies.corpus import InputError
 from studies.corpus.revising import Place
 from studies.locking import locked
 from studies.models import Study, Topic
+from studies.picking import MOST_PICKED, SUGGEST, USUAL_COUNT, unpicked_topics
 from studies.runs import Progress, request_run
-
-SUGGEST = "suggest"
-USUAL_COUNT = 6
 
 
 def suggestion_for(topic: Topic, count: int) -> list[Place]:
@@ -25,8 +23,7 @@ def request_suggestions(*, study: Study, count: int = USUAL_COUNT) -> None:
 
 def accept_suggestions(*, study: Study, progress: Progress, count: int) -> dict[str, int]:
     """The background run. Counts the topics that got extracts, and those left without."""
-    waiting = study.topics.filter(extracts=None)
-    topics, picked = list(waiting), 0
+    topics, picked = list(unpicked_topics(study)), 0
     for done, topic in enumerate(topics):
         progress("Picking extracts", done, len(topics))
         try:
@@ -36,7 +33,7 @@ def accept_suggestions(*, study: Study, progress: Progress, count: int) -> dict[
         except InputError:
             # Edited, deleted or fixed since the list was read: it is left as it is.
             continue
-    return {"picked": picked, "left": waiting.count()}
+    return {"picked": picked, "left": unpicked_topics(study).count()}
 
 
 def _check_count(count: int) -> None:

@@ -18,10 +18,10 @@ from studies.corpus.phrasing import quote, quote_all
 from studies.corpus.revising import Place
 from studies.locking import locked
 from studies.models import Assignment, Extract, Note, Role, Run, Topic
+from studies.picking import MOST_PICKED
 from studies.places import recount
 from studies.records import load_topics, text_digest
 
-MOST_PICKED = 200
 LONGEST_FEEDBACK = 20_000
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from studies import corpus
-from studies.corpus.model import Settings
+from studies.corpus.model import Participant, Settings
 from tests import builders
 from tests.builders import human, run_background_work, topic
 
@@ -37,7 +37,43 @@ def test_surplus_answers_fill_no_other_topic_and_revisions_count_once(researcher
     page = researcher.get(HOME)
     assert "2 of 4 orderings" in page.text
     assert page.context["counts"] == {"Topics": 2, "People": 4, "Orderings": 3, "Grades": 1}
+    assert page.context["step"].button == "Close the study"
+    page = researcher.post(HOME + "status/", {"status": "closed"}, follow=True)
     assert page.context["step"].button == "Get the report"
+
+
+def test_a_draft_is_led_from_articles_to_opening(researcher, store):
+    def after(path, **form):
+        researcher.post(HOME + path, form)
+        run_background_work()
+        return researcher.get(HOME)
+
+    store(corpus.Study(topics=()), slug="bare")
+    assert researcher.get("/studies/bare/").context["step"].url == "/studies/bare/import/"
+    study = store(builders.study(topic(extracts=())))
+    study.status = "draft"
+    study.save()
+    page = after("status/", status="open")
+    assert "There is nothing to do yet" in page.text
+    assert page.context["step"].button == "Pick extracts"
+    assert after("topics/suggest/", count=3).context["step"].button == "Open the study"
+    assert after("status/", status="open").context["step"].button == "Add annotators"
+    assert after("status/", status="paused").context["step"].button == "Resume the study"
+
+
+def test_counts_leave_out_what_does_not_count(researcher, store):
+    grade = corpus.Grade(judge="j", system="s", grade="poor")
+    answers = {
+        "orderings": (human("p", "abcd"), human("out", "abcd")),
+        "repeated_orderings": (human("p", "abcd"),),
+        "grades": (grade, replace(grade, judge="out")),
+        "repeated_grades": (grade,),
+    }
+    check = topic("t2", purpose="check", reference=tuple("abcd"), **answers)
+    out = Participant(id="out", excluded="Rushed.")
+    store(builders.study(topic(**answers), check, participants=(out,)))
+    counts = researcher.get(HOME).context["counts"]
+    assert counts == {"Topics": 1, "People": 2, "Orderings": 1, "Grades": 1}
 
 
 def test_polling_sends_the_page_only_when_it_has_changed(researcher, store):

@@ -11,6 +11,11 @@ FORM = {
     "annotators_per_topic": 1000,
     "require_sources": "on",
     "ordering_instructions": "Read.\r\nThen order.",
+    "topics_per_person": 5,
+    "repeats": 2,
+    "reservation_minutes": 15,
+    "consent": "May we?",
+    "introduction": "Welcome.",
     "poor": " Hard to follow. ",
 }
 
@@ -24,6 +29,11 @@ def test_settings_are_saved_and_shown_again(researcher, store):
     assert not ordering_pool(study).is_open
     assert snapshot(study).settings == Settings(
         annotators_per_topic=1000,
+        topics_per_person=5,
+        repeats=2,
+        reservation_minutes=15,
+        consent="May we?",
+        introduction="Welcome.",
         require_sources=True,
         ordering_instructions="Read.\nThen order.",
         grade_definitions={"poor": "Hard to follow."},

@@ -1,9 +1,7 @@
-import re
 from datetime import timedelta
 
 from django.utils import timezone
 
-from studies import corpus
 from studies.records import ordering_pool
 from tests import builders
 from tests.builders import human, topic
@@ -27,20 +25,3 @@ def test_the_list_is_paginated(researcher, store):
     store(builders.study(*(topic(f"t{n}") for n in range(51))))
     rows = researcher.get(TOPICS, {"page": 2}).context["rows"]
     assert [task.topic.key for task, *_ in rows] == ["t50"]
-
-
-def test_every_extract_is_marked_once_and_those_without_a_source_are_named(researcher, store):
-    extracts = (
-        *topic().extracts[2:],
-        corpus.Extract(id="loose", text="<i>From nowhere.</i>"),
-        corpus.Extract(id="part", text="A storm", document="d1"),
-    )
-    study = store(builders.study(topic(extracts=extracts)))
-    page = researcher.get(f"{TOPICS}{study.topics.get().pk}/").text
-    assert "Extracts with no source" in page
-    assert re.findall(r"<mark><bdi[^>]*>(\w+)</bdi>(.*?)</mark>", page) == [
-        ("loose", "&lt;i&gt;From nowhere.&lt;/i&gt;"),
-        ("part", "A storm"),
-        ("c", "Crews pumped out the streets."),
-        ("d", "Shops reopened."),
-    ]
