@@ -52,7 +52,7 @@ def grade_agreement(study: Study) -> GradeAgreement | None:
     items = [item for topic in study.topics for item in judged_items(topic)]
     if not items:
         return None
-    scores = [SCORES[grade] for item in items for grade in item.by_judge.values()]
+    scores = [_score(grade) for item in items for grade in item.by_judge.values()]
     judges = [judge for item in items for judge in item.by_judge]
     labels = [(item.topic, item.round, item.system) for item in items for _ in item.by_judge]
     systems = _system_grades(study)
@@ -85,12 +85,19 @@ def judged_items(topic: Topic) -> Iterator[Item]:
             yield from alike
 
 
+def _score(grade: str) -> float:
+    """A table of grades may hold numbers in place of our four words."""
+    return SCORES.get(grade) or float(grade)
+
+
 def _system_grades(study: Study) -> tuple[SystemGrades, ...]:
     counts = Counter((g.system, g.grade) for topic in study.topics for g in topic.grades)
     marks = marks_by_system(study)
+    given = {grade for _, grade in counts}
+    scale = GRADES if given <= set(GRADES) else sorted(given, key=_score, reverse=True)
     systems = []
     for name in sorted({system for system, _ in counts}):
-        n = sum(counts[name, grade] for grade in GRADES)
-        shares = tuple(GradeShare(g, counts[name, g], counts[name, g] / n) for g in GRADES)
+        n = sum(counts[name, grade] for grade in scale)
+        shares = tuple(GradeShare(g, counts[name, g], counts[name, g] / n) for g in scale)
         systems.append(SystemGrades(name, n, shares, marks[name]))
     return tuple(systems)

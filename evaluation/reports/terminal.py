@@ -13,7 +13,6 @@ from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
 from evaluation.reports.orderings import OrderingAgreement
 from evaluation.reports.report import Report
 from evaluation.stats import Interval, Summary, Undefined
-from studies.corpus import GRADES
 
 LABELS = {
     "kendall_w": "Kendall's W",
@@ -23,6 +22,7 @@ LABELS = {
 }
 SUMMARY_HEADS = ("Mean", "95% interval", "SD", "Min", "Max", "Topics")
 MOST_PAIRS_SHOWN = 45
+MOST_GRADES_SHOWN = 11
 # Control characters, and the marks that turn the direction of the rest of a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -88,10 +88,14 @@ def _grades(half: GradeAgreement) -> Iterator[RenderableType]:
     ]
     title = f"Agreement on grades (judges: {half.judges}, items: {half.items})"
     yield from _table(title, ["Measure"], ["Value"], rows)
+    scale = [given.grade for given in half.systems[0].grades]
+    if len(scale) > MOST_GRADES_SHOWN:
+        yield _plain(f"{len(scale):,} different grades were given; --json counts them.", "dim")
+        return
     yield from _table(
         "Grades by system",
         ["System"],
-        ["Grades", *(grade.capitalize() for grade in GRADES)],
+        ["Grades", *(grade.capitalize() for grade in scale)],
         [[s.name, s.n, *(f"{g.count} ({g.share:.0%})" for g in s.grades)] for s in half.systems],
     )
 

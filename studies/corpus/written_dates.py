@@ -24,14 +24,16 @@ UNIX_ZERO = datetime(1970, 1, 1)
 
 CLOCK = re.compile(
     r"(?:(?<=\d)t|\bat |\bum |[àa]s? )?(?P<before>午前|午後|上午|下午)? ?(?<!\d)(?P<hour>\d\d?)"
-    r"(?:[:h時时点](?P<minute>\d\d?)分?(?::?(?P<second>\d\d?)(?:[.,]\d+)?秒?)?|[時时点]|(?= ?[ap]\.?m\b))"
+    r"(?:[:h時时点](?P<minute>\d\d?)分?(?::?(?P<second>\d\d?)(?:[.,]\d+)?秒?)?"
+    r"|[時时点]|(?= ?[ap]\.?m\b))"
     r"(?: ?(?P<half>[ap])\.?m\b\.?| uhr)?"
     rf"(?: ?\(?(?P<zone>{'|'.join(ZONES)})\b\)?)?(?: ?(?P<offset>[+-]\d\d?(?::?\d\d)?)(?!\d))?"
 )
 YEAR_LEADS = re.compile(r"(\d{4}) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[日일号.]?")
 ALL_FIGURES = re.compile(r"(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)\.?")
 WEEKDAY = re.compile(
-    r"\(\w{1,3}\)|(?:星期|周|週)\w|\w曜日?|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? (?=\d+[-/.]\d)"
+    r"\(\w{1,3}\)|(?:星期|周|週)\w|\w曜日?"
+    r"|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? (?=\d+[-/.]\d)"
 )
 
 # An ISO 8601 date, or one for each order of day and month in which the value can be read.

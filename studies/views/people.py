@@ -16,12 +16,12 @@ from django.views.decorators.http import require_http_methods
 
 from studies.access import study_view
 from studies.corpus import InputError
+from studies.corpus.formula_guard import as_text
 from studies.form_fields import NonceField, TextField
 from studies.inviting import MOST_AT_ONCE, Invitation, add_people, renew_link
 from studies.links import link_path, public_url, revoke_links
 from studies.models import Assignment, Link, Role, Study, Topic
 from studies.models.study import KEY_LENGTH
-from studies.spreadsheets import as_text
 
 PER_PAGE = 50
 

@@ -2,14 +2,11 @@
 
 import csv
 import io
-import re
 
 from evaluation.reports.formats.base import Format
 from evaluation.reports.report import Report
 from evaluation.reports.rows import Row, report_rows
-
-# Text that already starts with apostrophes gets one more, so that the guard can be undone.
-FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
+from studies.corpus.formula_guard import as_text
 
 
 def render(report: Report) -> bytes:
@@ -22,7 +19,7 @@ def render(report: Report) -> bytes:
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+    return as_text(cell) if isinstance(cell, str) else cell
 
 
 CSV = Format(label="CSV", extension="csv", content_type="text/csv; charset=utf-8", render=render)

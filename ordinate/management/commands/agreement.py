@@ -3,7 +3,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ordinate.management.base import FileCommand
-from studies.corpus import InputError, read_study
+from studies.corpus import InputError
+from studies.corpus.intake.findings import SourceFile
 
 if TYPE_CHECKING:
     from evaluation.reports import Report
@@ -13,19 +14,34 @@ PIPE_WIDTH = 200
 
 
 class Command(FileCommand):
-    help = "Measure how far the annotators and the judges of a study file agree. Needs no database."
+    help = "Measure how far the people in a study file or a table agree. Needs no database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="a study file")
+        parser.add_argument(
+            "file", type=Path, help="a study file, a table or another tool's export"
+        )
+        parser.add_argument(
+            "--columns", choices=["raters", "items"], help="what a wide table's columns stand for"
+        )
+        parser.add_argument(
+            "--values", choices=["ranks", "scores"], help="what a wide table's cells hold"
+        )
         parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
         parser.add_argument("--seed", type=int, default=0, help="seed of the intervals (default 0)")
 
     def handle(self, *args: Any, **options: Any) -> None:
         from evaluation.reports import FORMATS, build_report
+        from evaluation.reports.answer_files import read_answers
 
         if options["seed"] < 0:
             raise InputError(f"--seed must be 0 or more, not {options['seed']}.")
-        study = read_study(options["file"], warn=self.warn)
+        study = read_answers(
+            SourceFile(str(options["file"]), options["file"].read_bytes()),
+            columns=options["columns"] or "",
+            values=options["values"] or "",
+            tell=lambda decision: self.stderr.write(decision, style_func=str),
+            warn=self.warn,
+        )
         report = build_report(study, seed=options["seed"])
         if options["json"]:
             self.stdout.write(FORMATS["json"].render(report).decode())

@@ -40,6 +40,8 @@ def read_grades(table: Table) -> None:
                 round=entry["round"],
             )
         )
+    if not grades:
+        raise InputError(f"{table.sheet.name}: the column of grades is empty. Fill it in.")
     if ungraded:
         table.findings.warnings.append(
             f"{ungraded[0]}: the grade is missing. Rows left out for that: {len(ungraded):,}."

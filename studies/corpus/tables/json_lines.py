@@ -9,7 +9,7 @@ from studies.corpus.errors import InputError
 from studies.corpus.tables.columns import header_key
 from studies.corpus.tables.sheet import Sheet, cell_text, check_size, filled_rows
 
-BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff\x1a\x1e]*")
+BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\ufeff\x1a\x1e]|(?:#|//).*)*+")
 
 
 def read_json_lines(text: str, *, name: str, encoding: str) -> Sheet:

@@ -68,10 +68,13 @@ def _without_notes(sheet: Sheet, body: list[Row], width: int, warnings: list[str
     def is_footer(row: Row) -> bool:
         first = next(cell for cell in row.cells if cell)
         if re.fullmatch(r"(?i)(?:grand )?(?:totals?|sum|mean|average):?", first):
-            return True
+            return sum(first in other.cells for other in body) == 1
         # A lone word or number may be a row that was cut short.
         return width > 1 and filled(row) == 1 and " " in first
 
+    # Some tables give the columns' units in a row of their own.
+    if len(body) > 1 and all(re.fullmatch(r"|\(\D*\)|\[\D*\]|-", cell) for cell in body[0].cells):
+        body = body[1:]
     end = len(body)
     while end > 1 and is_footer(body[end - 1]):
         end -= 1

@@ -8,7 +8,8 @@ from studies.corpus.errors import InputError
 from studies.corpus.intake.findings import FoundOrdering
 from studies.corpus.json_text import UNSTORABLE
 from studies.corpus.phrasing import quote
-from studies.corpus.tables.sheet import cell_text, is_missing, number, plain_ids
+from studies.corpus.tables.ids import plain_ids
+from studies.corpus.tables.sheet import cell_text, is_missing, number
 from studies.corpus.tables.table import Entry, Table, refuse_repeat
 
 SEPARATORS = (r"\n", "->|→|>", r"\|", ";", "[,、，]", r"\s")

@@ -24,6 +24,8 @@ from studies.corpus.tables.table import Table
 from studies.corpus.tables.texts import read_documents, read_extracts
 from studies.corpus.tables.workbook import read_workbook
 
+FENCE = re.compile(r"^```\w*[ \r]*$", re.MULTILINE)
+OPENS_AS_JSON = re.compile(r"(?:\s|(?:#|//).*\n)*+(?:\[\s*)?\{")
 READERS = {
     "documents": read_documents,
     "extracts": read_extracts,
@@ -58,7 +60,9 @@ def read_sheets(file: SourceFile, *, encoding: str = "") -> list[Sheet]:
         sheets = read_workbook(file.data, name=file.name)
     else:
         text, encoding = decode(file.data, name=file.name, encoding=encoding)
-        read = read_json_lines if re.match(r"\s*(?:\[\s*)?\{", text) else read_delimited
+        if FENCE.match(text.lstrip()):
+            text = FENCE.sub("", text)
+        read = read_json_lines if OPENS_AS_JSON.match(text) else read_delimited
         sheets = [read(text, name=file.name, encoding=encoding)]
     if not any(sheet.rows for sheet in sheets):
         raise InputError(f"{file.name}: the file is empty. A table needs a header and rows.")

@@ -1,6 +1,7 @@
 """Rows of text, whatever format they came in, and the limits on their number."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -79,15 +80,8 @@ def is_missing(cell: str) -> bool:
 
 def number(cell: str) -> float | None:
     """A comma is a decimal mark, except in 1,000, where it could as well part thousands."""
+    cell = unicodedata.normalize("NFKC", cell)
     if not re.search(r",\d{3}$", cell):
         cell = cell.replace(",", ".")
     cell = cell.replace("\u2212", "-").removeprefix("'")
     return float(cell) if NUMBER.fullmatch(cell) else None
-
-
-def plain_ids(cells: list[str]) -> list[str]:
-    """1.0 is the id 1 that a spreadsheet took for a number, unless it stands beside 1.1."""
-    decimals = {c: m for c in set(cells) if (m := re.fullmatch(r"(-?\d+)[.,](\d+)", c))}
-    if any(found[2] not in ("0", "00") for found in decimals.values()):
-        return cells
-    return [decimals[cell][1] if cell in decimals else cell for cell in cells]

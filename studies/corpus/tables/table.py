@@ -6,19 +6,11 @@ from dataclasses import dataclass
 from studies.corpus.errors import InputError
 from studies.corpus.intake.findings import Findings, Hints, Unclear
 from studies.corpus.phrasing import quote, quote_all
-from studies.corpus.tables.sheet import Row, Sheet, plain_ids
+from studies.corpus.tables.ids import look_alikes, plain_ids
+from studies.corpus.tables.sheet import Row, Sheet
 
-ID_COLUMNS = {
-    "topic",
-    "id",
-    "document",
-    "annotator",
-    "system",
-    "judge",
-    "extract",
-    "round",
-    "group",
-}
+NAME_COLUMNS = {"topic", "annotator", "system", "judge", "round", "group"}
+ID_COLUMNS = NAME_COLUMNS | {"id", "document", "extract"}
 # In a name, "none" or "-" may be meant; these never are.
 NO_VALUE = {"NA", "#N/A", "NaN", "nan", "NULL", "\\N", "<NA>"}
 
@@ -72,6 +64,11 @@ class Table:
             if column not in ("topic", "judge") and (column != "annotator" or self.has("system")):
                 cells = ["" if cell in NO_VALUE else cell for cell in cells]
             columns[column] = plain_ids(cells) if column in ID_COLUMNS else cells
+            if column in NAME_COLUMNS and (pair := look_alikes(columns[column])):
+                self.findings.warnings.append(
+                    f"{self.sheet.name}: the {column}s {quote(pair[0])} and {quote(pair[1])} are "
+                    "kept apart. If they are one, spell them alike."
+                )
         for index, row in enumerate(self.body):
             values = {column: cells[index] for column, cells in columns.items()}
             if any(values.values()):
