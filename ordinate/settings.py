@@ -139,5 +139,7 @@ LOGGING = {
 RUN_KINDS = {
     "learn": "ordering.learning.learn",
     "freeze": "evaluation.rounds.freeze",
+    "preview": "ordinate.importing.background.preview",
+    "import": "ordinate.importing.background.store",
     "suggest": "ordinate.suggesting.accept_suggestions",
 }

@@ -8,6 +8,7 @@ urlpatterns = [
     path("health/", health, name="health"),
     path("", include("ordinate.research_urls")),
     path("", include("ordinate.overview_urls")),
+    path("", include("ordinate.import_urls")),
     path("", include("ordinate.trial_urls")),
     path("", include("studies.urls")),
     path("order/", include("annotator.urls")),

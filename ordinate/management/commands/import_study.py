@@ -1,45 +1,132 @@
-"""`import_study`: loads study files as one study."""
+"""`import_study`: loads files as a new study, or adds them to one."""
 
 from argparse import ArgumentParser
 from typing import Any
 
 from ordinate.accounts import find_researcher, first_researcher
+from ordinate.importing.adding import plan_addition, store_addition
+from ordinate.importing.hints import DATE_ORDERS, EVERY_FILE
+from ordinate.importing.preview import preview_of
 from ordinate.management.base import DatabaseCommand
 from ordinate.transfer import check_slug, import_study
-from studies.corpus import Study, read_study
-from studies.corpus.merging import merge_studies
+from studies.corpus import InputError
+from studies.corpus.intake.assembling import understand
+from studies.corpus.intake.findings import Hints, Unclear
+from studies.corpus.intake.reading import files_at
+from studies.corpus.read_structure import LANGUAGE_TAG, LONGEST_LANGUAGE_TAG
+from studies.corpus.tables import COLUMNS
+from studies.models import Study
+
+COUNTED = ("topics", "documents", "extracts", "human_orderings", "system_orderings", "grades")
+MOST_FILES_LISTED = 20
 
 
 class Command(DatabaseCommand):
-    help = "Load one or more study files as a new study, all or nothing."
+    help = "Load files, folders or zips as a new study, or add them to one. All or nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", metavar="FILE", help="the study files")
-        parser.add_argument("--slug", required=True, help="the study's short name, used in URLs")
-        parser.add_argument("--dry-run", action="store_true", help="check, but store nothing")
-        parser.add_argument(
-            "--owner", metavar="NAME", help="the researcher who owns it (default: the first)"
-        )
+        add = parser.add_argument
+        add("files", nargs="+", metavar="FILE", help="study files, tables, folders or zips")
+        add("--slug", required=True, help="the short name of a new or an existing study")
+        add("--dry-run", action="store_true", help="say what was understood, but store nothing")
+        add("--owner", metavar="NAME", help="a new study's researcher (default: the first)")
+        add("--title", default="", help="a new study's title")
+        add("--language", default="", metavar="TAG", help="a new study's language, such as ja")
+        add("--encoding", default="", help="the files' encoding, such as shift-jis")
+        add("--dates", default="", choices=DATE_ORDERS, help="how to read 03/04/2024")
+        add("--table", default="", choices=list(COLUMNS), help="what the tables hold")
+        add("--column", action="append", default=[], metavar="OURS=YOURS", help="a column's header")
+        add("--system", default="", help="the system of orderings that name none")
+        add("--topic", default="", help="the topic of files that name none")
 
     def handle(self, *args: Any, **options: Any) -> None:
         slug = options["slug"]
-        check_slug(slug)
+        try:
+            preview = self._import(slug, options)
+        except Unclear as error:
+            flag = "column" if error.hint == "columns" else error.hint
+            raise InputError(f"{error}\nSay which with --{flag}.") from None
+        if preview["adds_nothing"]:
+            self.stdout.write(f"Nothing to add: {slug} has all of this already.")
+        elif options["dry_run"]:
+            self.stdout.write(f"Would import {slug}: {_contents(preview)}. Nothing was stored.")
+        else:
+            self.stdout.write(f"Imported {slug}: {_contents(preview)}.")
+
+    def _import(self, slug: str, options: dict[str, Any]) -> dict[str, Any]:
+        study = Study.objects.filter(slug=slug).first()
+        if not study:
+            check_slug(slug)
         owner = None if options["owner"] is None else find_researcher(options["owner"])
-        data = merge_studies([(f, read_study(f, warn=self.warn)) for f in options["files"]])
+        _check_identity(study, options)
+        files, hints = files_at(options["files"]), {EVERY_FILE: _hints(options)}
+        with self.progress() as progress:
+            if study:
+                addition = plan_addition(study=study, files=files, hints=hints, progress=progress)
+                understanding, before = addition.understanding, addition.before
+            else:
+                names = {key: options[key] for key in ("language", "title")}
+                understanding = understand(files, hints=hints, progress=progress, **names)
+                before = {}
+        preview = preview_of(understanding, before)
+        self._explain(preview)
+        for warning in understanding.warnings:
+            self.warn(warning)
         if options["dry_run"]:
-            self.stdout.write(f"Would import {slug}: {_contents(data)}. Nothing was stored.")
-            return
-        import_study(data=data, slug=slug, owner=owner or first_researcher())
-        self.stdout.write(f"Imported {slug}: {_contents(data)}.")
+            return preview
+        with self.progress() as progress:
+            if study:
+                store_addition(study=study, addition=addition, progress=progress)
+            else:
+                owner = owner or first_researcher()
+                import_study(data=understanding.study, slug=slug, owner=owner, progress=progress)
+        return preview | {"adds_nothing": bool(study) and preview["adds_nothing"]}
+
+    def _explain(self, preview: dict[str, Any]) -> None:
+        many = preview["file_count"] > MOST_FILES_LISTED
+        lines = [f"{kind['files']:,} × {_kind(kind)}" for kind in preview["kinds"] if many]
+        for file in preview["files"]:
+            if file["table"] or not many:
+                columns = "".join(f"; {ours}={theirs}" for ours, theirs in file["columns"].items())
+                lines.append(f"{file['name']}: {_kind(file)}{columns}")
+        dates = [date for date in preview["dates"] if date["written"] != date["understood"]]
+        lines += [f"Date {date['written']!r} is {date['understood']}" for date in dates[:3]]
+        for line in lines:
+            self.stderr.write(line, style_func=str)
 
 
-def _contents(data: Study) -> str:
-    counts = {
-        "topic": len(data.topics),
-        "document": sum(len(topic.documents) for topic in data.topics),
-        "extract": sum(len(topic.extracts) for topic in data.topics),
-        "human ordering": sum(len(topic.orderings) for topic in data.topics),
-        "system ordering": sum(len(topic.system_orderings) for topic in data.topics),
-        "grade": sum(len(topic.grades) for topic in data.topics),
-    }
-    return ", ".join(f"{n} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
+def _check_identity(study: Study | None, options: dict[str, Any]) -> None:
+    language = options["language"]
+    if language and (len(language) > LONGEST_LANGUAGE_TAG or not LANGUAGE_TAG.fullmatch(language)):
+        raise InputError(f"--language {language!r} is not a tag such as en, ja or pt-BR.")
+    if study:
+        own = {"owner": study.owner.username, "title": study.title, "language": study.language}
+        for name, value in own.items():
+            if options[name] and options[name] != value:
+                raise InputError(
+                    f"The study {study.slug!r} exists already, with the {name} {value!r}. "
+                    f"Leave --{name} out to add to it, or choose another --slug."
+                )
+
+
+def _hints(options: dict[str, Any]) -> Hints:
+    columns = {}
+    known = sorted({column for table in COLUMNS.values() for column in table})
+    for pair in options["column"]:
+        ours, equals, theirs = pair.partition("=")
+        if not equals or ours not in known:
+            raise InputError(
+                f"--column {pair!r} must be OURS=YOURS, where OURS is one of: {', '.join(known)}."
+            )
+        columns[ours] = theirs
+    plain = {key: options[key] for key in ("encoding", "dates", "table", "system", "topic")}
+    return Hints(**plain, columns=columns)
+
+
+def _kind(file: dict[str, Any]) -> str:
+    return ", ".join(filter(None, (file["kind"], file["encoding"])))
+
+
+def _contents(preview: dict[str, Any]) -> str:
+    counts = ((preview["added"][key], key.replace("_", " ")) for key in COUNTED)
+    return ", ".join(f"{n} {nouns[:-1] if n == 1 else nouns}" for n, nouns in counts)

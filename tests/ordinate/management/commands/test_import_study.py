@@ -67,9 +67,28 @@ def test_one_broken_file_stops_them_all(files):
     assert not Study.objects.exists()
 
 
+def test_an_existing_study_gains_only_what_is_new(files):
+    run("import_study", files[0], "--slug", "s")
+    assert "0 extracts, 1 human ordering," in run("import_study", *files, "--slug", "s")
+    assert run("import_study", *files, "--slug", "s").startswith("Nothing to add")
+
+
+def test_flags_settle_what_a_table_leaves_open(tmp_path, capsys):
+    table = tmp_path / "articles.csv"
+    table.write_bytes("topic;document;date;記事\nt;d;03/04/2024;雨だ。寒い。\n".encode("cp932"))
+    command = ["import_study", table, "--slug", "s", "--language", "ja", "--encoding", "shift-jis"]
+    command += ["--column", "text=記事"]
+    with pytest.raises(CommandError, match="--dates"):
+        run(*command)
+    run(*command, "--dates", "month-first")
+    document = Study.objects.get().topics.get().documents.get()
+    assert (document.published, document.paragraphs) == ("2024-03-04", [["雨だ。", "寒い。"]])
+    assert "text=記事" in capsys.readouterr().err
+
+
 def test_a_taken_or_unknown_slug_is_named(files):
     run("import_study", files[0], "--slug", "storms")
-    with pytest.raises(CommandError, match="exists already"):
-        run("import_study", files[1], "--slug", "storms", "--dry-run")
+    with pytest.raises(CommandError, match="exists already, with the language 'en'"):
+        run("import_study", files[1], "--slug", "storms", "--language", "ja")
     with pytest.raises(CommandError, match=r"'strom'\. Choose from: storms"):
         run("export_study", "strom")
