@@ -7,15 +7,16 @@ async function sendLeftovers() {
   for (const url of shelf.namesUnder(embedded("connection").home)) {
     const entry = shelf.get(url);
     if (!entry || url === Desk.current?.draft?.url) continue;
-    let outcome = "saved";
+    let reply = { outcome: "saved" };
     const values = { work: JSON.stringify(entry.work), stamp: entry.stamp };
-    if (entry.submit) ({ outcome } = await server.save(url, values));
+    if (entry.submit) reply = await server.save(url, values);
     // A refused answer is still worth keeping as a draft.
-    if (entry.submit ? outcome === "refused" : entry.unsent) {
-      ({ outcome } = await server.save(`${url}draft/`, values));
+    if (entry.submit ? reply.outcome === "refused" : entry.unsent) {
+      reply = await server.save(`${url}draft/`, values);
     }
-    if (outcome === "saved" || outcome === "refused") shelf.clear(url, entry.stamp);
-    else again = true;
+    if (["saved", "refused"].includes(reply.outcome)) shelf.clear(url, entry.stamp);
+    // A topic that has gone is tried once a page, in case the 404 was a proxy's.
+    else again ||= reply.status !== 404;
   }
   if (again) setTimeout(sendLeftovers, LEFTOVER_RETRY_MS);
 }

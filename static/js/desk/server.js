@@ -57,7 +57,7 @@ const server = {
     }
     if (savedHeader) return { outcome: "saved", body };
     if (status === 422 && body.error) return { outcome: "refused", body };
-    return { outcome: status === 403 ? "signedOut" : "unreachable", body };
+    return { outcome: status === 403 ? "signedOut" : "unreachable", body, status };
   },
 
   // A 403 may only mean that the CSRF cookie has gone. Any page of the desk sets a new one.

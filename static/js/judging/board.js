@@ -78,8 +78,13 @@ class JudgingBoard {
 
   point(sentence) {
     const number = sentence?.dataset.sentence;
-    for (const other of this.desk.root.querySelectorAll("[data-sentence]")) {
-      other.classList.toggle("pointed", other.dataset.sentence === number);
+    for (const text of this.texts) {
+      const sentences = [...text.querySelectorAll("[data-sentence]")];
+      const at = sentences.findIndex((other) => other.dataset.sentence === number);
+      sentences.forEach((other, index) => other.classList.toggle("pointed", index === at));
+      // In a long text the marked sentence may be out of view, so say where it stands.
+      text.querySelector(".grades").dataset.place =
+        at < 0 ? "" : phrase("match", { number: at + 1, total: sentences.length });
     }
   }
 
