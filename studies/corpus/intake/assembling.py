@@ -103,7 +103,14 @@ def _head(base: Study | None, given: Study, *, language: str, title: str) -> Stu
     if base is None:
         language = _language_tag(language) if language else given.language
         return replace(given, title=title or given.title, language=language)
-    people, rounds = {each.id for each in base.participants}, {each.id for each in base.rounds}
+    people = {each.id: each.identity for each in base.participants}
+    for person in given.participants:
+        if person.identity and people.get(person.id) not in (None, "", person.identity):
+            raise InputError(
+                f"Participant {quote(person.id)} of the study file is someone else in the study. "
+                "Give them another id in the file."
+            )
+    rounds = {each.id for each in base.rounds}
     return replace(
         base,
         fiction=base.fiction or given.fiction,

@@ -47,6 +47,12 @@ class Assembly:
         if topic.id in self.drafts:
             with at(place):
                 self.drafts[topic.id].add_topic(topic, place)
+            head, blank = self.drafts[topic.id].head, Topic(id=topic.id, extracts=())
+            self.warnings += [
+                f'{place}: topic {quote(topic.id)} keeps the "{key}" that it has in the study.'
+                for key in ("title", "group", "purpose", "reference", "feedback")
+                if getattr(topic, key) not in (getattr(head, key), getattr(blank, key))
+            ]
         else:
             self.drafts[topic.id] = TopicDraft(topic, place)
             self._names.add(topic.id)
