@@ -1,0 +1,58 @@
+import pytest
+
+from tests.monitored import monitored
+from tests.pages import count_queries, table_rows, text_of
+
+PAGE = "/studies/storms/quality/"
+
+
+def people(client, query):
+    return [row.split()[0] for row in table_rows(client.get(PAGE + query), "quality-table")]
+
+
+def test_each_figure_comes_with_its_n(store, researcher):
+    store(monitored("cat", "lee"))
+    assert table_rows(researcher.get(PAGE), "quality-table")[1].startswith(
+        "ann 3 60 s 3 timed 0 of 3 τ 0.67 3 topics τ 0.67 1 topic 1 of 1"
+    )
+    assert table_rows(researcher.get(PAGE + "?role=judge"), "quality-table")[1].startswith(
+        "jo 3 30 s 3 timed 50.0% equal 0.50 apart 6 texts 50.0% equal 1.00 apart 2 texts 1 of 1"
+    )
+
+
+def test_sorting_leaves_the_unmeasured_last(store, researcher):
+    store(monitored())
+    assert people(researcher, "?sort=unknown")[0] == "cat"
+    assert people(researcher, "?sort=time") == ["cat", "bob", "ann"]
+    assert people(researcher, "?sort=checks") == ["cat", "ann", "bob"]
+    assert people(researcher, "?sort=-checks") == ["ann", "cat", "bob"]
+
+
+def test_excluding_from_the_page_returns_to_it_with_the_log(store, researcher):
+    lee = store(monitored()).participants.get(key="lee")
+    path = f"/studies/storms/people/{lee.pk}/exclusion/?role=judge"
+    assert "Give a reason" in researcher.post(path, {"reason": " "}, follow=True).text
+    page = researcher.post(path, {"from": "quality", "reason": "<i>Random</i>"}, follow=True)
+    assert page.redirect_chain == [(PAGE + "?role=judge", 302)]
+    assert "excluded lee by owner" in text_of(page.text)
+    assert "&lt;i&gt;Random" in page.text
+    page = researcher.post(path, {"action": "count"}, follow=True)
+    assert "counted again lee by owner" in text_of(page.text)
+
+
+@pytest.mark.parametrize("page", ["quality", "coverage"])
+def test_queries_do_not_grow(store, researcher, page):
+    store(monitored("cat"))
+    store(monitored("cat", "bob", "lee"), "more")
+    counts = {count_queries(researcher, f"/studies/{slug}/{page}/") for slug in ("storms", "more")}
+    assert len(counts) == 1
+
+
+def test_an_outsider_sees_and_changes_nothing(store, client, django_user_model):
+    ann = store(monitored()).participants.get(key="ann")
+    outsider = django_user_model.objects.create_user("other")
+    client.force_login(outsider, "django.contrib.auth.backends.ModelBackend")
+    for page in ("quality/", "coverage/", "recruiting/", "export/study.json?identities=yes"):
+        assert client.get(f"/studies/storms/{page}").status_code == 404
+    for page in (f"people/{ann.pk}/exclusion/", f"people/{ann.pk}/erase/", "recruiting/"):
+        assert client.post(f"/studies/storms/{page}", {"reason": "No"}).status_code == 404
