@@ -13,7 +13,7 @@ from studies.corpus import InputError, limits
 from studies.corpus.intake.findings import SourceFile
 
 PIECE_BYTES = 2_000_000
-MOST_BYTES = limits.MOST_UPLOAD_BYTES
+MOST_BYTES = limits.LARGEST_UPLOAD
 
 
 def size_limit() -> str:
