@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from evaluation.reports.bare_study import bare_study
 from evaluation.reports.table_answers import read_table_answers
 from studies.corpus import InputError, Study, parse_study
 from studies.corpus.decoding import decode
-from studies.corpus.intake.findings import Findings, SourceFile, Unclear
+from studies.corpus.intake.findings import Findings, FoundOrdering, SourceFile, Unclear
 from studies.corpus.intake.reading import read_files
 
 # Files with these endings may come from another tool.
@@ -47,8 +48,18 @@ def _is_study_file(file: SourceFile, suffix: str) -> bool:
 def _read_export(file: SourceFile) -> list[Findings] | None:
     """None for a table that an import could not place: it may be wide, or of one topic."""
     try:
-        return read_files([file], {})
+        found = read_files([file], {})
     except Unclear as unclear:
         if unclear.findings.headers:
             return None
         raise
+    for findings in found:
+        if findings.kind.startswith("Potato"):
+            findings.orderings = [_with_labels(ordering) for ordering in findings.orderings]
+    return found
+
+
+def _with_labels(ordering: FoundOrdering) -> FoundOrdering:
+    """Potato joins labels with bare commas. One in prose has a space after it, or is in 1,000."""
+    comma = r"(?<!\d),(?! )|,(?! |\d{3}\b)" if " " in ordering.text else ","
+    return replace(ordering, items=ordering.items or tuple(re.split(comma, ordering.text)))

@@ -16,6 +16,8 @@ MONTHS = "january february march april may june july august september october no
 ENGLISH_FILLERS = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|st|nd|rd|th|of|the|on|at")
 ZONES = {"z": "+00:00", "utc": "+00:00", "gmt": "+00:00", "jst": "+09:00", "cet": "+01:00"}
 ZONES |= {"cest": "+02:00", "est": "-05:00", "edt": "-04:00", "pst": "-08:00", "pdt": "-07:00"}
+# Trying all of dateparser's languages on a word that is in none takes many seconds.
+LANGUAGES = "en fr de es pt it nl ru pl cs sv da nb fi tr el uk ro hu ca id ar he hi"
 LONGEST_DATE = 80
 # Two-digit years from here on belong to the 1900s, as in POSIX.
 CENTURY_PIVOT = 69
@@ -206,7 +208,9 @@ def _month(text: str) -> int | None:
 
     try:
         found = dateparser.parse(
-            text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+            text,
+            languages=LANGUAGES.split(),
+            settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
         )
     except (ValueError, OverflowError):
         return None

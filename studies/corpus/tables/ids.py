@@ -6,7 +6,7 @@ from collections import Counter
 
 from studies.corpus.tables.sheet import number
 
-RESPELT_NUMBER = re.compile(r"-?\d+[.,]\d+(?:E\+0\d)?", re.IGNORECASE)
+RESPELT_NUMBER = re.compile(r"-?\d+(?:[.,]\d+|(?:[.,]\d+)?E\+0\d)", re.IGNORECASE)
 
 
 def plain_ids(cells: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from studies.corpus.errors import InputError
@@ -78,6 +79,7 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
+@lru_cache(maxsize=4096)
 def number(cell: str) -> float | None:
     """A comma is a decimal mark, except in 1,000, where it could as well part thousands."""
     cell = unicodedata.normalize("NFKC", cell)

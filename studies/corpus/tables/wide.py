@@ -16,6 +16,7 @@ from studies.corpus.tables.wide_grid import ITEM_WORDS, RATER_WORDS, Grid, read_
 # The name of the one topic or system of a table that names none.
 UNNAMED = "all"
 TOPIC_KEYS, SYSTEM_KEYS = SPELLINGS["orderings"]["topic"], SPELLINGS["grades"]["system"]
+PLACE_HEADER = re.compile(r"(?i)(?:position|pos|place|rank|choice)[\W_]*\d+|\d+(?:st|nd|rd|th)")
 
 Value = str | float | None
 
@@ -89,6 +90,12 @@ def _what_columns_are(grid: Grid) -> tuple[str, str]:
     def rows_named(words: str) -> bool:
         return any(named(words, [key]) or named(words, cells) for key, cells in grid.ids.items())
 
+    if all(PLACE_HEADER.fullmatch(header) for header in grid.headers):
+        raise InputError(
+            f"{grid.sheet.name}: columns such as {quote(grid.headers[0])} look like places, with "
+            'ids in their cells. Join each row\'s ids in one column "order". If the cells do hold '
+            "ranks, give --columns items or --columns raters."
+        )
     for meaning, own, other in (
         ("raters", RATER_WORDS, ITEM_WORDS),
         ("items", ITEM_WORDS, RATER_WORDS),

@@ -107,6 +107,7 @@ def test_it_says_what_it_decided(run):
         ("a,b,c\n1,1,2\n3,3,2\n", "--columns raters or --columns items"),
         ("a,b,c\n2,3,1\n3,1,2\n1,2,3\n", "--columns raters or --columns items"),
         ("rater,a,b,c,d\np,1,2,3,4\nq,1,2,2,4\n", "line 3: .* tied or missing .* --values"),
+        ("1st,2nd,3rd\n2,3,1\n2,1,3\n", "look like places"),
         ("1,2,3\n2,1,3\n", "could be headers or values"),
         ("item,Ana,Ben\nx,1,2\nx,2,2\n", "line 3: duplicate of line 2"),
         ("rater1,rater2\n1,2\n2,3\n2,to\n", 'line 4: "to" is not a grade'),
@@ -164,4 +165,16 @@ def test_published_ranks(real_data, name, w, tau):
 def test_a_preflib_file(run):
     names = "".join(f"# ALTERNATIVE NAME {n}: {name}\n" for n, name in enumerate("abcd", 1))
     found = run(f"# DATA TYPE: soc\n{names}1: 1,2,3,4\n1: 1,2,4,3\n", name="votes.soc")
+    assert found["orderings"]["tau"]["mean"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize(
+    "labels", [("s1", "s2", "s3", "s4"), ("It rained, hard.", "Some 1,000 fled.", "Calm.", "Sun.")]
+)
+def test_a_potato_export(run, labels):
+    lines = [
+        {"instance_id": "t", "user_id": user, "labels": {"order": {"rank_order": ",".join(order)}}}
+        for user, order in (("p", labels), ("q", (*labels[:2], labels[3], labels[2])))
+    ]
+    found = run("\n".join(map(json.dumps, lines)), name="export.jsonl")
     assert found["orderings"]["tau"]["mean"] == pytest.approx(2 / 3)

@@ -39,6 +39,7 @@ def book(fill):
         f"Storms, spring 2024\n,,,\n{ORDERINGS}\nSaved on a Friday\n",
         f"```csv\n{ORDERINGS}```\n",
         " Rank ,Notes,ITEM,Rater,Topic ID\n2.0,x,a,Zoë,1.0\n1.0,,b,Zoe\u0308,１\n",
+        f"{HEAD}(id),,(id),(rank)\n1E+00,Zoë,a,2\n1,Zoë,b,1\n",
         f"{HEAD}1,Zoë,a,1\n{HEAD}1,Zoë,b,0\n",
         '"topic" "rater" "item" "rank"\n"1" 1 Zoë a 2\n"2" 1 Zoë b 1\n'.replace(" ", "\t"),
         "topic,annotator,extract,order\n1,Zoë,a,2\n1,Zoë,b,1\n",
