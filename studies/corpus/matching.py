@@ -10,8 +10,8 @@ from itertools import accumulate
 
 from studies.corpus.model import Document
 
-QUOTES = re.compile("''|``|['`‘’‚‛“”„‟«»‹›′ʼ]")
-DASHES = re.compile("--|[‐‑‒–—―−]")
+QUOTES = re.compile("[‘’‚‛“”„‟«»‹›′ʼ]")
+DASHES = re.compile("[‐‑‒–—―−]")
 INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
 # A shorter passage could occur inside an unrelated sentence by chance.
 SHORTEST_PASSAGE = 20
@@ -21,7 +21,11 @@ def fold(text: str) -> str:
     """The text without what editors change unasked: quote style, dashes, normal form, spacing."""
     if not text.isascii():
         text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    return DASHES.sub("-", QUOTES.sub('"', "".join(text.split())))
+    # Far quicker than a pattern, and every sentence of a topic is folded.
+    text = "".join(text.split()).replace("--", "-")
+    for mark in ("''", "``", "'", "`"):
+        text = text.replace(mark, '"')
+    return text if text.isascii() else DASHES.sub("-", QUOTES.sub('"', text))
 
 
 @dataclass(frozen=True)

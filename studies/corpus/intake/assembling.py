@@ -144,7 +144,7 @@ def _add_texts(
 
 
 def _names(findings: Sequence[Findings]) -> list[str]:
-    places = {}
+    places: dict[str, str] = {}
     for each in findings:
         places |= {found.annotator: found.place for found in each.orderings if not found.system}
         places |= {found.judge: found.place for found in each.grades}

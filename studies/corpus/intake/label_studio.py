@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from studies.corpus.errors import InputError
+from studies.corpus.fields import NUMERAL
 from studies.corpus.intake.file_text import read_text
 from studies.corpus.intake.findings import Findings, FoundExtract, FoundOrdering, Hints, SourceFile
 from studies.corpus.intake.ids import as_name
@@ -51,7 +52,6 @@ def _read_task(task: dict[str, Any], place: str, findings: Findings) -> None:
             system = "" if person else as_name(answer.get("model_version")) or "prediction"
             if earlier := latest.get((person, system)):
                 findings.warnings.append(f"{earlier.place}: left out, as a later one replaces it.")
-            seconds: Any = answer.get("lead_time")
             latest[person, system] = FoundOrdering(
                 place=where,
                 topic=topic,
@@ -59,9 +59,13 @@ def _read_task(task: dict[str, Any], place: str, findings: Findings) -> None:
                 system=system,
                 items=order,
                 texts=tuple(texts.get(id_, "") for id_ in order),
-                seconds=seconds if type(seconds) in (int, float) else None,
+                seconds=_seconds(answer.get("lead_time")),
             )
     findings.orderings += latest.values()
+
+
+def _seconds(value: object) -> float | None:
+    return float(str(value)) if NUMERAL.fullmatch(str(value)) else None
 
 
 def _objects(value: object) -> list[dict[str, Any]]:

@@ -34,11 +34,14 @@ class OrderReader:
 
     def read(self, found: FoundOrdering) -> tuple[str, ...]:
         items = found.items or split_ids(found.text)
+        text = "" if any(found.texts) else found.text or ",".join(items)
+        if len(items) != len(self._texts) and (tiled := self._as_running_text(text)):
+            return tiled
         order = self._item_by_item(items, found.texts)
         known = sum(id_ in self._texts for id_ in order)
         whole = len(order) == known == len(self._texts) == len(set(order))
-        if not whole and not any(found.texts):
-            if tiled := self._as_running_text(found.text or ",".join(items)):
+        if text and not whole:
+            if tiled := self._as_running_text(text):
                 return tiled
             if not found.items and 2 * known <= len(order) and " " in found.text.strip():
                 self._explain(found.text)
@@ -66,7 +69,8 @@ class OrderReader:
         if ids := _tile(text.strip() + ",", Counter(list(self._texts)), _after_id):
             return ids
         counts = Counter(self._texts.values())
-        if texts := _tile(fold(text), counts, _after_text, start=_after_text(fold(text), 0)):
+        folded = fold(text)
+        if texts := _tile(folded, counts, _after_text, start=_after_text(folded, 0)):
             twins = {key: iter(ids) for key, ids in self._by_text.items()}
             return tuple(next(twins[key]) for key in texts)
         return None

@@ -43,7 +43,7 @@ def _has_ranking(scheme: object) -> bool:
 def _records(text: str, name: str) -> Iterator[tuple[str, Any]]:
     is_list = text.lstrip().startswith("[")
     for number, line in enumerate([text] if is_list else text.split("\n"), 1):
-        if not line.strip():
+        if not line.strip() or line.lstrip().startswith(("#", "//", "```")):
             continue
         try:
             value = json.loads(line, strict=False)

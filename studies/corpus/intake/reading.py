@@ -32,7 +32,9 @@ COLUMN = (
 HEADER = re.compile(
     rf"(?im)(?:^|[,;\t]){COLUMN}[,;\t](?:[^\n]{{0,200}}[,;\t])?{COLUMN}(?:[,;\t]|$)"
 )
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+PROSE = re.compile(r"\.(\s|$)|[^,;\t]{40}")
+# Comments and Markdown fences may come first.
+JSON_START = re.compile(r'(?:\s|(?:#|//|```).*\n)*+(\[\s*)?\{\s*"')
 
 Reader = Callable[[SourceFile, Mapping[str, Hints]], list[Findings]]
 
@@ -76,7 +78,8 @@ def _is_table(file: SourceFile, start: str) -> bool:
     if JSON_START.match(start):
         is_lines = re.match(r"\s*\{[^\n]*\}\s*\n\s*\{", start)
         return bool(is_lines) or start.lstrip().startswith("[")
-    return bool(HEADER.search("\n".join(start.split("\n")[:10])))
+    lines = start.split("\n")[:10]
+    return any(HEADER.search(line) for line in lines if not PROSE.search(line))
 
 
 # The first test that passes decides. Each is given the file and the start of its text.

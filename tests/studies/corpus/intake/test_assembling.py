@@ -149,7 +149,7 @@ def test_made_up_ids_do_not_depend_on_the_order():
 
 def test_label_studio_alone_and_beside_other_ids():
     export = label_studio(
-        annotation(1, ["a", "b", "c"], lead_time=4.5),
+        annotation(1, ["a", "b", "c"], lead_time="4.5"),
         annotation({"email": "bo@example.org"}, ["b", "a", "c"]),
         annotation(3, ["a", "b", "c"], id=9, was_cancelled=True),
     )
@@ -163,6 +163,11 @@ def test_label_studio_alone_and_beside_other_ids():
 def test_preflib_alone_and_beside_other_ids():
     assert orders(understood({"t.soc": SOC})) == [("2", "3", "1")] * 2 + [("1", "2", "3")]
     assert orders(understood({**TEXT, "t.soc": SOC})) == [("a", "b", "c")] * 2 + [("c", "a", "b")]
+
+
+def test_comments_in_a_potato_export():
+    export = f"# Monday\n```json\n{potato('b,a,c')}```\n"
+    assert orders(understood({**TEXT, "p.jsonl": export})) == [("b", "a", "c")]
 
 
 def test_ids_only_needs_no_text_and_keeps_names():

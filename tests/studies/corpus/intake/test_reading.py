@@ -60,6 +60,13 @@ def test_a_folder_is_a_topic(encoding):
         ("APW19980601.0213", f"{C}\n\n{A}", "", "1998-06-01", C),
         ("a.txt", "Repairs start\nnext week.", "", None, C),
         ("a.txt", f"Why?\nDate: 2007年6月7日\n{C}", "Why?", "2007-06-07", C),
+        (
+            "a.txt",
+            "Give name, rank, date, and so on.",
+            "",
+            None,
+            "Give name, rank, date, and so on.",
+        ),
         ("a.md", f"# Water rises\n{C}", "Water rises", None, C),
     ],
 )
