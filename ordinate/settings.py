@@ -23,6 +23,7 @@ ROOT_URLCONF = "ordinate.urls"
 
 INSTALLED_APPS = [
     "ordinate",
+    "ordinate.api",
     "studies",
     "annotator",
     "ordering",
@@ -34,6 +35,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -132,6 +134,27 @@ LOGGING = {
     },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["ordinate.api.protocol.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["ordinate.api.protocol.StorableJSON"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "ordinate.api.protocol.AnyAccept",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "ordinate.api.openapi.Operations",
+    "EXCEPTION_HANDLER": "ordinate.api.protocol.describe_error",
+    "FORMAT_SUFFIX_KWARG": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ordinate API",
+    "DESCRIPTION": "Make a token on your account page, and give it under Authorize to try a call.",
+    "VERSION": "1",
+    "SORT_OPERATIONS": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    # Leaves each list of choices where it is used.
+    "POSTPROCESSING_HOOKS": [],
 }
 
 # What the worker calls for each kind of run. Names, so that a lower app can ask for a higher

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("ordinate.overview_urls")),
     path("", include("ordinate.import_urls")),
     path("", include("ordinate.trial_urls")),
+    path("", include("ordinate.api.urls")),
     path("", include("studies.urls")),
     path("order/", include("annotator.urls")),
     path("", include("ordering.urls")),

@@ -1,0 +1,44 @@
+"""The API's pages for people: its reference, and making and revoking tokens."""
+
+from typing import cast
+
+from csp.decorators import csp_update
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from ordinate.api.tokens import issue_token, revoke_token
+from studies.corpus import InputError
+from studies.links import public_url
+
+
+@login_not_required
+@require_safe
+# Swagger UI's style sheet carries its icons as data.
+@csp_update({"img-src": ["'self'", "data:"]})
+def reference(request: HttpRequest) -> HttpResponse:
+    return render(request, "ordinate/api/reference.html")
+
+
+@never_cache
+@require_POST
+def new_token(request: HttpRequest) -> HttpResponse:
+    try:
+        secret = issue_token(user=cast(User, request.user), name=request.POST.get("name", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("account")
+    context = {"secret": secret, "address": public_url(request, reverse("api:studies"))}
+    return render(request, "ordinate/api/new_token.html", context)
+
+
+@require_POST
+def revocation(request: HttpRequest, pk: int) -> HttpResponse:
+    revoke_token(token=get_object_or_404(cast(User, request.user).api_tokens, pk=pk))
+    messages.success(request, "The token no longer works.")
+    return redirect("account")

@@ -1,0 +1,55 @@
+"""Version 1 of the API. A route that has been released stays for ever."""
+
+from typing import Any
+
+from django.urls import URLPattern, path
+from django.utils.module_loading import import_string
+
+PREFIX = "api/v1/"
+_STUDY = "studies/<slug:slug>/"
+_PERSON = _STUDY + "participants/<int:id>/"
+
+# The address, its name, and its view in `ordinate.api.views`.
+ROUTES = [
+    ("studies/", "studies", "studies.Studies"),
+    (_STUDY, "study", "studies.OneStudy"),
+    (_STUDY + "file/", "file", "studies.StudyFile"),
+    (_STUDY + "collaborators/", "collaborators", "sharing.Collaborators"),
+    (_STUDY + "collaborators/<int:id>/", "collaborator", "sharing.Collaborator"),
+    (_STUDY + "imports/", "imports", "imports.Imports"),
+    (_STUDY + "imports/<int:id>/", "import", "imports.OneImport"),
+    (_STUDY + "imports/<int:id>/confirmation/", "confirmation", "imports.Confirmation"),
+    (_STUDY + "topics/", "topics", "topics.Topics"),
+    (_STUDY + "topics/<int:id>/", "topic", "topics.OneTopic"),
+    (_STUDY + "topics/<int:id>/extracts/", "extracts", "topics.Extracts"),
+    (_STUDY + "topics/<int:id>/suggestion/", "suggestion", "topics.Suggestion"),
+    (_STUDY + "topics/<int:id>/sentences/", "sentences", "topics.Sentences"),
+    (_STUDY + "participants/", "participants", "participants.Participants"),
+    (_PERSON, "participant", "participants.OneParticipant"),
+    (_PERSON + "links/<slug:role>/", "link", "participants.PersonalLink"),
+    (_PERSON + "exclusion/", "exclusion", "participants.Exclusion"),
+    (_PERSON + "identity/", "identity", "participants.Identity"),
+    (_STUDY + "open-links/", "open-links", "recruiting.OpenLinks"),
+    (_STUDY + "open-links/<slug:role>/", "open-link", "recruiting.OneOpenLink"),
+    (_STUDY + "system-orderings/", "system-orderings", "systems.SystemOrderings"),
+    (_STUDY + "systems/", "systems", "systems.Systems"),
+    (_STUDY + "rounds/", "rounds", "rounds.Rounds"),
+    (_STUDY + "rounds/<int:id>/", "round", "rounds.OneRound"),
+    (_STUDY + "rounds/<int:id>/retry/", "retry", "rounds.Retry"),
+    (_STUDY + "runs/", "runs", "runs.Runs"),
+    (_STUDY + "runs/<int:id>/", "run", "runs.OneRun"),
+    (_STUDY + "orderings/", "orderings", "answers.Orderings"),
+    (_STUDY + "grades/", "grades", "answers.Grades"),
+    (_STUDY + "notes/", "notes", "answers.Notes"),
+    (_STUDY + "quality/<slug:role>/", "quality", "results.WorkQuality"),
+    (_STUDY + "reports/<slug:format>/", "report", "results.Report"),
+]
+
+
+def load_view(name: str) -> Any:
+    return import_string(f"ordinate.api.views.{name}").as_view()
+
+
+def loaded_patterns() -> list[URLPattern]:
+    """For the schema, which has to look inside the views."""
+    return [path(PREFIX + route, load_view(view), name=name) for route, name, view in ROUTES]

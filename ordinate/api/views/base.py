@@ -1,0 +1,57 @@
+"""What the views share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.cache import add_never_cache_headers
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from ordinate.api.protocol import Pages, check_size
+from studies.access import studies_of
+from studies.models import Role, Study
+
+
+class View(APIView):
+    pagination_class = Pages
+
+    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        check_size(request)
+
+    def finalize_response(self, request: Any, response: Any, *args: Any, **kwargs: Any) -> Any:
+        add_never_cache_headers(response)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def body(self, serializer: Any) -> dict[str, Any]:
+        return _valid(serializer(data=self.request.data))
+
+    def query(self, serializer: Any) -> dict[str, Any]:
+        return _valid(serializer(data=self.request.query_params.dict()))
+
+    def page(
+        self, rows: Any, serializer: Any, complete: Callable[[list[Any]], Sequence[Any]] = list
+    ) -> Response:
+        """`complete` adds what is worth fetching only for the rows of this page."""
+        pages = Pages()
+        shown = complete(pages.paginate_queryset(rows, self.request))
+        return pages.get_paginated_response(serializer(shown, many=True).data)
+
+
+class StudyView(View):
+    """Finds the study before anything is read. Someone else's study looks like none at all."""
+
+    study: Study
+
+    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.study = get_object_or_404(studies_of(request.user), slug=kwargs["slug"])
+        if "role" in kwargs and kwargs["role"] not in Role.values:
+            raise Http404
+
+
+def _valid(serializer: Any) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

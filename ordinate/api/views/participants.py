@@ -1,0 +1,157 @@
+"""Annotators and judges, and their personal links."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from evaluation.erasing import erase_identity
+from ordinate.api import fields
+from ordinate.api.openapi import operation
+from ordinate.api.views.base import StudyView
+from studies.corpus import InputError
+from studies.corpus.phrasing import quote
+from studies.excluding import count_again, exclude
+from studies.inviting import MOST_AT_ONCE, Invitation, add_people, renew_link
+from studies.links import link_path, public_url, revoke_links
+from studies.models import Participant, Role
+from studies.models.study import KEY_LENGTH
+
+
+class ParticipantSummarySerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    key = serializers.CharField(help_text="The pseudonym.")
+    roles = serializers.SerializerMethodField(help_text="Those with a link that works.")
+    excluded = serializers.CharField(help_text="The reason. Empty while the answers count.")
+    simulated = serializers.BooleanField()
+
+    def get_roles(self, person: Participant) -> list[str]:
+        return sorted({link.role for link in person.links.all() if not link.revoked})
+
+
+class ExclusionEntrySerializer(serializers.Serializer):
+    excluded = serializers.BooleanField()
+    reason = serializers.CharField()
+    by = serializers.CharField(allow_null=True)
+    created = serializers.DateTimeField()
+
+
+class ParticipantSerializer(ParticipantSummarySerializer):
+    identity = serializers.CharField()
+    recruitment = serializers.DictField(child=serializers.CharField())
+    consented = serializers.DateTimeField(allow_null=True)
+    exclusions = ExclusionEntrySerializer(many=True)
+
+
+class InvitationSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    key = serializers.CharField()
+    role = serializers.ChoiceField(Role.values)
+    link = serializers.CharField(help_text="Stored hashed, so it cannot be read again.")
+
+
+class InvitationsSerializer(serializers.Serializer):
+    participants = InvitationSerializer(many=True)
+
+
+class NewLinkSerializer(fields.Input):
+    nonce = fields.nonce()
+
+
+class NewPeopleSerializer(NewLinkSerializer):
+    role = serializers.ChoiceField(Role.values)
+    count = serializers.IntegerField(min_value=1, max_value=MOST_AT_ONCE, required=False)
+    names = serializers.ListField(child=fields.text(max_length=KEY_LENGTH), required=False)
+
+
+class ReasonSerializer(fields.Input):
+    reason = serializers.CharField(max_length=20_000)
+
+
+class ByKey(serializers.Serializer):
+    key = fields.key(required=False)
+
+
+class Replace(serializers.Serializer):
+    replace = fields.key(required=False, help_text="The pseudonym, if it too is to be replaced.")
+
+
+class Participants(StudyView):
+    @operation(ParticipantSummarySerializer(many=True), query=ByKey)
+    def get(self, request: Any, slug: str) -> Response:
+        """List the participants, by pseudonym."""
+        people = self.study.participants.filter(**self.query(ByKey)).prefetch_related("links")
+        return self.page(people, ParticipantSummarySerializer)
+
+    @operation(InvitationsSerializer, status=201, body=NewPeopleSerializer)
+    def post(self, request: Any, slug: str) -> Response:
+        """Add people, each with a personal link.
+
+        Give `count` or `names`. The links come in the order of the names.
+        """
+        given = self.body(NewPeopleSerializer)
+        if ("count" in given) == ("names" in given):
+            raise InputError('Give either "count" or "names".')
+        given.setdefault("names", [""] * given.pop("count", 0))
+        added = add_people(study=self.study, **given)
+        return Response({"participants": [_invitation(request, each) for each in added]}, 201)
+
+
+class PersonView(StudyView):
+    def person(self) -> Participant:
+        return get_object_or_404(self.study.participants, pk=self.kwargs["id"])
+
+
+class OneParticipant(PersonView):
+    @operation(ParticipantSerializer)
+    def get(self, request: Any, slug: str, id: int) -> Response:
+        """Read who a participant is, and the log of their exclusions."""
+        return Response(ParticipantSerializer(self.person()).data)
+
+
+class PersonalLink(PersonView):
+    @operation(InvitationSerializer, status=201, body=NewLinkSerializer)
+    def post(self, request: Any, slug: str, id: int, role: str) -> Response:
+        """Give someone a new link in this role, in place of any that they have."""
+        renewed = renew_link(participant=self.person(), role=role, **self.body(NewLinkSerializer))
+        return Response(_invitation(request, renewed), 201)
+
+    @operation()
+    def delete(self, request: Any, slug: str, id: int, role: str) -> Response:
+        """Revoke someone's link. Their answers stay."""
+        revoke_links(participant=self.person(), role=role)
+        return Response(status=204)
+
+
+class Exclusion(PersonView):
+    @operation(body=ReasonSerializer)
+    def put(self, request: Any, slug: str, id: int) -> Response:
+        """Leave someone's answers out of training and reports."""
+        exclude(participant=self.person(), by=request.user, **self.body(ReasonSerializer))
+        return Response(status=204)
+
+    @operation()
+    def delete(self, request: Any, slug: str, id: int) -> Response:
+        """Count someone's answers again."""
+        count_again(participant=self.person(), by=request.user)
+        return Response(status=204)
+
+
+class Identity(PersonView):
+    @operation(ParticipantSerializer, query=Replace)
+    def delete(self, request: Any, slug: str, id: int) -> Response:
+        """Erase who someone is, and revoke their links.
+
+        The answers stay under the pseudonym. This cannot be undone.
+        """
+        person, old = self.person(), self.query(Replace).get("replace")
+        if old not in (None, person.key):
+            raise InputError(f"This person's pseudonym is {quote(person.key)}, not {quote(old)}.")
+        erase_identity(participant=person, new_pseudonym=old is not None)
+        return Response(ParticipantSerializer(person).data)
+
+
+def _invitation(request: Any, invitation: Invitation) -> dict[str, Any]:
+    person, link = invitation.participant, public_url(request, link_path(invitation.token))
+    return {"id": person.pk, "key": person.key, "role": invitation.role, "link": link}

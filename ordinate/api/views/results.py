@@ -1,0 +1,71 @@
+"""The agreement report, and how each person worked."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import exceptions, serializers
+from rest_framework.response import Response
+
+from evaluation.loading import snapshot
+from evaluation.reports import FORMATS
+from evaluation.reports.quality import annotator_quality, judge_quality
+from evaluation.reports.suspicion import hints, usual_seconds
+from evaluation.results import report_file
+from ordinate.api.openapi import operation
+from ordinate.api.views.base import StudyView
+from studies.corpus.phrasing import quote, quote_all
+from studies.models import Role
+
+
+class MeasureSerializer(serializers.Serializer):
+    n = serializers.IntegerField()
+    mean = serializers.FloatField(allow_null=True)
+    median = serializers.FloatField(allow_null=True)
+
+
+class QualitySerializer(serializers.Serializer):
+    participant = serializers.CharField(source="person")
+    excluded = serializers.BooleanField()
+    answers = serializers.IntegerField()
+    seconds = MeasureSerializer()
+    untouched = MeasureSerializer()
+    agreement = MeasureSerializer(
+        help_text="τ for annotators; the share of equal grades for judges."
+    )
+    consistency = MeasureSerializer()
+    checks = MeasureSerializer(help_text="The mean is the share of attention checks passed.")
+    hints = serializers.ListField(child=serializers.CharField())
+
+
+class WorkQuality(StudyView):
+    @operation(QualitySerializer(many=True))
+    def get(self, request: Any, slug: str, role: str) -> Response:
+        """List how each person in this role worked."""
+        judge, data = role == Role.JUDGE, snapshot(self.study)
+        measured = (judge_quality if judge else annotator_quality)(data)
+        excluded = {person.id for person in data.participants if person.excluded}
+        usual = usual_seconds(measured, excluded)
+        rows = [
+            vars(each)
+            | {"excluded": each.person in excluded, "hints": hints(each, judge=judge, usual=usual)}
+            for each in sorted(measured, key=lambda each: each.person)
+        ]
+        return self.page(rows, QualitySerializer)
+
+
+class Report(StudyView):
+    @operation(OpenApiTypes.BINARY, status=(200, "*/*"))
+    def get(self, request: Any, slug: str, format: str) -> HttpResponse:
+        """Download the agreement report."""
+        if format not in FORMATS:
+            raise exceptions.NotFound(
+                f"There is no format {quote(format)}. Use {quote_all(FORMATS)}."
+            )
+        chosen = FORMATS[format]
+        disposition = f'attachment; filename="{slug}-report.{chosen.extension}"'
+        return HttpResponse(
+            report_file(self.study, format),
+            content_type=chosen.content_type,
+            headers={"Content-Disposition": disposition},
+        )

@@ -1,0 +1,94 @@
+"""Judging rounds."""
+
+from typing import Any
+
+from django.http import Http404
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from evaluation.round_status import RoundStatus, round_statuses
+from evaluation.rounds import open_round, retry_round, set_round_open
+from ordinate.api import fields
+from ordinate.api.openapi import operation
+from ordinate.api.views.base import StudyView
+from ordinate.api.views.runs import RunSerializer
+from studies.configuring import set_per_topic
+from studies.corpus.model import LAYOUTS, Round
+from studies.locking import locked
+
+
+class RoundSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="round.pk")
+    key = serializers.CharField(source="round.key")
+    title = serializers.CharField(source="round.title")
+    layout = serializers.ChoiceField(LAYOUTS, source="round.layout")
+    judges_per_topic = serializers.IntegerField(source="round.pool.per_topic")
+    state = serializers.ChoiceField(["preparing", "failed", "open", "complete", "closed"])
+    coverage = fields.CoverageSerializer()
+    run = RunSerializer(allow_null=True, help_text="The run that freezes its texts.")
+
+
+class NewRoundSerializer(fields.Input):
+    systems = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        help_text='Two or more, such as "method:hedge", "imported:my-model" and "human".',
+    )
+    title = fields.text(max_length=200, default="")
+    layout = serializers.ChoiceField(LAYOUTS, default=Round.layout)
+    judges_per_topic = serializers.IntegerField(default=Round.judges_per_topic)
+    nonce = fields.nonce()
+
+
+class RoundChangeSerializer(fields.Input):
+    open = serializers.BooleanField(required=False)
+    judges_per_topic = serializers.IntegerField(required=False)
+
+
+class RoundView(StudyView):
+    def status(self, id: int) -> RoundStatus:
+        for status in round_statuses(self.study):
+            if status.round.pk == id:
+                return status
+        raise Http404
+
+
+class Rounds(RoundView):
+    @operation(RoundSerializer(many=True))
+    def get(self, request: Any, slug: str) -> Response:
+        """List the rounds, newest first."""
+        return self.page(round_statuses(self.study), RoundSerializer)
+
+    @operation(RoundSerializer, status=201, body=NewRoundSerializer)
+    def post(self, request: Any, slug: str) -> Response:
+        """Open a round.
+
+        It is `preparing` until the worker has frozen its texts, and then opens by itself.
+        """
+        round_ = open_round(study=self.study, **self.body(NewRoundSerializer))
+        return Response(RoundSerializer(self.status(round_.pk)).data, 201)
+
+
+class OneRound(RoundView):
+    @operation(RoundSerializer)
+    def get(self, request: Any, slug: str, id: int) -> Response:
+        """Read where a round stands."""
+        return Response(RoundSerializer(self.status(id)).data)
+
+    @operation(RoundSerializer, body=RoundChangeSerializer)
+    def patch(self, request: Any, slug: str, id: int) -> Response:
+        """Close or reopen a round, or change its number of judges."""
+        round_, given = self.status(id).round, self.body(RoundChangeSerializer)
+        with locked(self.study.pk):
+            if "judges_per_topic" in given:
+                set_per_topic(pool=round_.pool, per_topic=given["judges_per_topic"])
+            if "open" in given:
+                set_round_open(round_=round_, is_open=given["open"])
+        return self.get(request, slug, id)
+
+
+class Retry(RoundView):
+    @operation(RoundSerializer)
+    def post(self, request: Any, slug: str, id: int) -> Response:
+        """Prepare a failed round again."""
+        retry_round(round_=self.status(id).round)
+        return Response(RoundSerializer(self.status(id)).data)

@@ -1,0 +1,92 @@
+"""Other systems' orderings, and the systems that a round can compare."""
+
+import json
+from typing import Any
+
+from django.db.models import F
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from evaluation.systems import System, available_systems
+from ordering.models import SystemOrdering
+from ordinate.api import fields
+from ordinate.api.openapi import operation
+from ordinate.api.views.base import StudyView
+from ordinate.importing.imports import add_to_study
+from studies.corpus.intake.findings import SourceFile
+
+
+class SystemOrderingSerializer(serializers.Serializer):
+    topic = serializers.CharField(source="topic_key")
+    system = serializers.CharField()
+    order = fields.keys()
+
+
+class SentOrderingSerializer(fields.Input):
+    topic = fields.key()
+    system = fields.key()
+    order = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        allow_empty=False,
+        required=False,
+        help_text="First to last, each extract's key or its text.",
+    )
+    text = serializers.CharField(required=False, help_text="Or the extracts as one running text.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("order" in attrs) == ("text" in attrs):
+            raise serializers.ValidationError('Give either "order" or "text".')
+        return attrs
+
+
+class SentOrderingsSerializer(fields.Input):
+    orderings = SentOrderingSerializer(many=True, allow_empty=False)
+
+
+class ReceiptSerializer(serializers.Serializer):
+    added = serializers.IntegerField(help_text="Those that the study did not have already.")
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+class SystemSerializer(serializers.Serializer):
+    choice = serializers.CharField(help_text="What to ask for when opening a round.")
+    name = serializers.CharField(help_text="What grades and reports call it.")
+    summary = serializers.CharField()
+    topics = serializers.SerializerMethodField(help_text="How many it can order.")
+
+    def get_topics(self, system: System) -> int:
+        return len(system.topics)
+
+
+class Filters(serializers.Serializer):
+    topic = fields.key(required=False, source="topic_key")
+    system = fields.key(required=False)
+
+
+class SystemOrderings(StudyView):
+    @operation(SystemOrderingSerializer(many=True), query=Filters)
+    def get(self, request: Any, slug: str) -> Response:
+        """List the orderings that came from other systems."""
+        rows = SystemOrdering.objects.filter(topic__study=self.study).order_by("id")
+        chosen = rows.annotate(topic_key=F("topic__key")).filter(**self.query(Filters))
+        return self.page(chosen, SystemOrderingSerializer)
+
+    @operation(ReceiptSerializer, body=SentOrderingsSerializer)
+    def post(self, request: Any, slug: str) -> Response:
+        """Send orderings, all or none.
+
+        Sending the same again adds nothing. A system has one ordering of a topic, so give a new
+        version of a model a new name. In messages, line 1 is the first ordering.
+        """
+        lines = [json.dumps(each) for each in self.body(SentOrderingsSerializer)["orderings"]]
+        file = SourceFile("orderings.jsonl", "\n".join(lines).encode())
+        found = add_to_study(study=self.study, files=[file], hints={"": {"table": "orderings"}})
+        added = found["added"]["system_orderings"]
+        return Response({"added": added, "warnings": found["warnings"]})
+
+
+class Systems(StudyView):
+    @operation(SystemSerializer(many=True))
+    def get(self, request: Any, slug: str) -> Response:
+        """List the systems that a round can compare."""
+        return self.page(available_systems(self.study), SystemSerializer)
