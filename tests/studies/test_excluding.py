@@ -72,6 +72,7 @@ def outvoted(*, purpose="main"):
     return builders.study(*(topic(f"t{n}", **fields) for n in range(6)), topic("new"))
 
 
+@pytest.mark.django_db(transaction=True)
 def test_exclusion_reaches_learning_and_can_be_undone(store, owner):
     study = store(outvoted())
     people = study.participants.exclude(key="ann")
@@ -100,6 +101,7 @@ def test_nothing_is_learned_from_the_checks_of_a_training_file():
     assert order_topics(data, "hedge", train=outvoted()) != untrained
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_new_round_has_no_excluded_anchor_and_hides_its_controls(store, researcher):
     study = store(monitored("bob", "cat"))
     round_ = open_round(
