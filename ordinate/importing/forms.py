@@ -115,7 +115,7 @@ class UploadForm(FilesForm):
 
 class PasteForm(FilesForm):
     topic = TextField(label="Topic", max_length=KEY_LENGTH, help_text="A new or an existing one.")
-    text = TextField(label="Articles", rows=6, help_text="Part them with a line of ---.")
+    text = TextField(label="Articles", rows=6, help_text="Part them with a line of three hyphens.")
 
     def complete(self, files: list[SourceFile]) -> list[SourceFile]:
         if self.errors:
@@ -155,6 +155,13 @@ class HintsForm(forms.Form):
                     initial=getattr(hints, name),
                     max_length=KEY_LENGTH,
                 )
+
+    def ask_for(self, hint: str) -> None:
+        """Put the field that answers the preview's question first."""
+        if field := self.fields.get(hint):
+            field.help_text = "Answer the question here."
+            field.widget.attrs["class"] = "asked"
+            self.order_fields([hint])
 
     def chosen(self) -> Hints:
         values = self.cleaned_data

@@ -100,4 +100,6 @@ def _hints_form(upload: Import, number: int, data: Any = None) -> HintsForm:
     """Files count from 1. Number 0 is the form for all of them."""
     found = upload.preview["files"][number - 1] if number else None
     hints = read_hints(upload.hints).get(found["name"] if found else EVERY_FILE, Hints())
-    return HintsForm(data, found=found, hints=hints, number=number)
+    form = HintsForm(data, found=found, hints=hints, number=number)
+    form.ask_for(upload.preview.get("question", {}).get("hint", ""))
+    return form
