@@ -27,6 +27,8 @@ def start_round(study):
     open_round(study=study, title="", layout="side-by-side", judges_per_topic=1, systems=systems)
 
 
+# The worker's heartbeat has its own connection, and gives up a run that it cannot see.
+@pytest.mark.django_db(transaction=True)
 def test_an_edit_updates_all_that_follows_from_the_text(store):
     study = store(builders.study(topic()))
     run_background_work()
