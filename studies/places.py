@@ -1,10 +1,10 @@
 """Counts the places that are taken at each task. Callers hold the study's lock."""
 
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from studies.models import Assignment, Task
+from studies.models import Assignment, Participant, Task
 
 State = Assignment.State
 
@@ -20,9 +20,10 @@ def recount(tasks: QuerySet[Task]) -> None:
 def change_state(assignment: Assignment, state: str) -> None:
     """Set the state, and take or free the task's place. The caller saves the assignment."""
     held = assignment.pk is not None and assignment.state in Assignment.HOLDING
-    counts = not assignment.repeat and not assignment.participant.excluded
-    if counts and (change := (state in Assignment.HOLDING) - held):
-        Task.objects.filter(pk=assignment.task_id).update(taken=F("taken") + change)
+    if not assignment.repeat and (change := (state in Assignment.HOLDING) - held):
+        # Asked of the database: the person may have been excluded since this request began.
+        counts = Exists(Participant.objects.filter(pk=assignment.participant_id, excluded=""))
+        Task.objects.filter(counts, pk=assignment.task_id).update(taken=F("taken") + change)
     assignment.state = state
     if state != State.RESERVED:
         assignment.expires = None

@@ -1,8 +1,11 @@
 """Small studies for tests."""
 
-from studies import corpus
+from unittest.mock import patch
+
+from django.db import connection
+
+from studies import corpus, worker
 from studies.runs import claim_run
-from studies.worker import execute
 
 ARTICLES = {
     "d1": ["A storm hit the harbour.", "Waves broke the sea wall.", "Boats sank at the pier."],
@@ -46,5 +49,8 @@ def study(*topics, **fields):
 
 def run_background_work():
     """Do in this process what the worker would."""
-    while run := claim_run():
-        execute(run)
+    # The heartbeat's own connection cannot see a run inside a test's transaction.
+    beat = 3600 if connection.in_atomic_block else worker.HEARTBEAT_SECONDS
+    with patch.object(worker, "HEARTBEAT_SECONDS", beat):
+        while run := claim_run():
+            worker.execute(run)

@@ -43,7 +43,7 @@ LANGUAGE_TAG = re.compile("[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 
 def read_root(fields: Fields) -> Study:
     _check_format(fields)
-    language = fields.converted("language", _language_tag) or Study.language
+    language = fields.converted("language", language_tag) or Study.language
     rounds = fields.distinct("rounds", _round, _by_id)
     round_ids = dict.fromkeys(round_.id for round_ in rounds)
     return Study(
@@ -75,7 +75,7 @@ def _check_format(fields: Fields) -> None:
     fields.problems.raise_if_any()
 
 
-def _language_tag(text: str) -> str:
+def language_tag(text: str) -> str:
     tag = text.strip().replace("_", "-")
     if len(tag) > LONGEST_LANGUAGE_TAG or not LANGUAGE_TAG.fullmatch(tag):
         raise InputError(

@@ -5,6 +5,8 @@ import pytest
 from evaluation.loading import snapshot
 from studies import corpus
 from studies.corpus.model import Round, Settings
+from studies.desk.answers import add_note
+from studies.excluding import exclude
 from studies.models import Task
 from tests import builders as make
 from tests.pages import text_of
@@ -127,3 +129,12 @@ def test_an_excluded_person_gets_no_more_work(store):
     person = Person(study, "A1")
     study.participants.update(excluded="Too quick")
     assert person.open().state is None
+
+
+def test_an_exclusion_in_the_middle_of_a_request_frees_the_place_once(store, owner):
+    person = Person(store(ordering_study(1)), "A1")
+    assignment = person.assignment
+    assert not assignment.participant.excluded
+    exclude(participant=person.participant, reason="Too quick", by=owner)
+    add_note(assignment=assignment, kind="skip", reason="other", text="Bye")
+    assert Task.objects.get().taken == 0

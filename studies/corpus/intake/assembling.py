@@ -16,7 +16,7 @@ from studies.corpus.merging import ANSWER_LISTS, merge_studies
 from studies.corpus.model import Extract, Round, Study
 from studies.corpus.phrasing import quote
 from studies.corpus.problems import MOST_WARNINGS
-from studies.corpus.read_structure import _language_tag
+from studies.corpus.read_structure import language_tag
 
 # Called with what is being done, the steps done and the steps in all.
 Progress = Callable[[str, int, int], None]
@@ -101,7 +101,7 @@ def _head(base: Study | None, given: Study, *, language: str, title: str) -> Stu
     for _, message in find_unstorable(title):
         raise InputError(f"The title: {message}")
     if base is None:
-        language = _language_tag(language) if language else given.language
+        language = language_tag(language) if language else given.language
         return replace(given, title=title or given.title, language=language)
     people = {each.id: each.identity for each in base.participants}
     for person in given.participants:

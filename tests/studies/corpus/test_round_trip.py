@@ -73,6 +73,15 @@ def topics(draw, round_ids):
         earlier = some(record(cls, earlier=st.just(()), **own), most=1)
         return draw(some(record(cls, earlier=earlier, **own), most=1))
 
+    def orderings():
+        own = {"order": orders, "start": st.none() | orders, "moves": some(moves)}
+        return answers(model.HumanOrdering, {"annotator": ids}, **own)
+
+    def grades():
+        own = {"grade": st.sampled_from(model.GRADES), "position": st.none() | counts}
+        owner = {"judge": ids, "system": ids, "round": rounds}
+        return answers(model.Grade, owner, breaks=picked, **own)
+
     by_system = record(model.SystemOrdering, system=ids, order=orders, round=rounds, author=ids)
     notes = record(
         model.Note,
@@ -90,21 +99,14 @@ def topics(draw, round_ids):
         group=draw(st.just("") | ids),
         documents=sources,
         extracts=tuple(extracts),
-        orderings=answers(
-            model.HumanOrdering,
-            {"annotator": ids},
-            order=orders,
-            start=st.none() | orders,
-            moves=some(moves),
-        ),
+        purpose=draw(st.sampled_from(model.PURPOSES)),
+        reference=draw(orders),
+        feedback=draw(texts),
+        orderings=orderings(),
+        repeated_orderings=orderings(),
         system_orderings=draw(some(by_system, by=lambda o: (o.system, o.round))),
-        grades=answers(
-            model.Grade,
-            {"judge": ids, "system": ids, "round": rounds},
-            grade=st.sampled_from(model.GRADES),
-            position=st.none() | counts,
-            breaks=picked,
-        ),
+        grades=grades(),
+        repeated_grades=grades(),
         notes=draw(some(notes, most=1)),
         extra=draw(extras),
     )
@@ -129,12 +131,22 @@ def studies(draw):
         settings=record(
             model.Settings,
             annotators_per_topic=counts,
+            topics_per_person=st.none() | counts,
+            repeats=st.integers(0, 100),
+            reservation_minutes=counts,
+            consent=texts,
+            introduction=texts,
             require_sources=st.booleans(),
             ordering_instructions=texts,
             judging_instructions=texts,
             grade_definitions=st.dictionaries(st.sampled_from(model.GRADES), texts),
         ),
-        participants=some(record(model.Participant, id=ids, simulated=st.booleans()), by=by_id),
+        participants=some(
+            record(
+                model.Participant, id=ids, simulated=st.booleans(), identity=ids, excluded=texts
+            ),
+            by=by_id,
+        ),
         rounds=st.just(rounds),
         topics=some(topics([each.id for each in rounds]), least=1, by=by_id),
     )
