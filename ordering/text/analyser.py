@@ -5,7 +5,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Literal, NamedTuple, Protocol
 
-from ordering.text.words import split_words
+from ordering.text.words import normalised, split_words
 
 WordClass = Literal["noun", "verb", "adjective", "adverb", "other"]
 
@@ -48,6 +48,29 @@ class WordAnalyser(ABC):
     def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
         token = self._token
         return tuple([token(word, not index) for index, word in enumerate(split_words(sentence))])
+
+
+class SentenceAnalyser(ABC):
+    """An analyser whose tagger finds the words itself, a sentence at a time."""
+
+    has_word_classes = True
+
+    def __init__(self) -> None:
+        self._tokens = lru_cache(CACHED_SENTENCES)(self._read_sentence)
+
+    @abstractmethod
+    def read(self, sentence: str) -> list[Token]: ...
+
+    def tokens(self, sentence: str) -> tuple[Token, ...]:
+        return self._tokens(sentence)
+
+    def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
+        # The taggers take UTF-8, which has no place for half a surrogate pair.
+        return tuple(self.read(normalised(sentence).encode(errors="replace").decode()))
+
+
+def is_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def stop_words(language: str) -> frozenset[str]:

@@ -25,9 +25,13 @@ def _patterns() -> tuple[Any, Any]:
     return regex.compile(rf"({word})|({run})", regex.V1), regex.compile(r"\P{M}\p{M}*")
 
 
+def normalised(sentence: str) -> str:
+    return unicodedata.normalize("NFKC", sentence).replace("’", "'").replace("\xad", "")
+
+
 def split_words(sentence: str) -> list[str]:
     """Words as written; overlapping pairs of characters where a script has no spaces."""
-    sentence = unicodedata.normalize("NFKC", sentence).replace("’", "'").replace("\xad", "")
+    sentence = normalised(sentence)
     if sentence.isascii():
         return _ASCII_WORD.findall(sentence)
     word_or_run, character = _patterns()
