@@ -49,7 +49,8 @@ def learn(*, study: Study, progress: Progress) -> dict[str, int]:
         orderings = load_orderings(study, details=False)
         topics = [replace(t, orderings=tuple(orderings[pk])) for pk, t in text.topics.items()]
         data = load_study(study, topics)
-        orders = sum(_update_orders(study, data, text, method) for method in METHODS)
+        quick = [name for name, method in METHODS.items() if not method.slow]
+        orders = sum(_update_orders(study, data, text, method) for method in quick)
     finally:
         text.material.progress = None
     return {"losses": losses, "orders": orders}
@@ -95,8 +96,13 @@ def _update_losses(study: Study, text: AnalysedText) -> int:
 
 
 def _update_orders(study: Study, data: corpus.Study, text: AnalysedText, method: str) -> int:
-    orders = order_topics(data, method, seed=SEED, material=text.material)
     rows = MethodOrdering.objects.filter(method=method)
+    try:
+        orders = order_topics(data, method, seed=SEED, material=text.material)
+    except corpus.InputError:
+        # The study lacks what this method needs. Orders from before that must not stay on show.
+        rows.filter(topic__study=study).delete()
+        return 0
     stored = dict(rows.filter(topic__study=study).values_list("topic", "order"))
     changed = [
         MethodOrdering(topic_id=pk, method=method, order=list(orders[topic.id]))

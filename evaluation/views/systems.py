@@ -47,7 +47,7 @@ def _scores(study: Study) -> dict[str, Any]:
         "people": report.orderings,
         "stored": sorted(report.systems, key=_closest_first),
         "trained": sorted(score_methods(study, data), key=_closest_first),
-        "methods": METHODS.values(),
+        "methods": [method for method in METHODS.values() if not method.slow],
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,29 +13,39 @@ from ordering.methods.experts.expert import Preferences
 from ordering.methods.greedy import greedy_order
 from ordering.methods.material import Material, TopicText
 from ordering.methods.method import Method, Orderer
-from ordering.methods.training import Training
+from ordering.methods.options import Option, names_among
+from ordering.methods.training import Training, material_for, training_for
+from studies.corpus import InputError, Study
 
 # The paper's five. Experts registered for other methods do not join them.
 HEDGE_EXPERTS = ("chronology", "probabilistic", "topical-closeness", "precedence", "succession")
 BETA = 0.5
 
 
-def ordering_losses(material: Material, topic_id: str, order: Sequence[str]) -> np.ndarray | None:
+def ordering_losses(
+    material: Material, topic_id: str, order: Sequence[str], experts: Sequence[str] = HEDGE_EXPERTS
+) -> np.ndarray | None:
     """Each expert's loss on one person's order (equation 22); None if it has no pair.
 
-    The array follows `HEDGE_EXPERTS`. It is kept in the material, and so is read-only.
+    The array follows `experts`. It is kept in the material, and so is read-only.
     """
     topic = material.topic(topic_id)
+
+    def loss_of(name: str, numbers: list[int]) -> float:
+        # Kept singly too, so that leaving an expert out costs no second pass.
+        return topic.keep(
+            (loss, name, tuple(order)), lambda: loss(EXPERTS[name].about(topic), numbers)
+        )
 
     def compute() -> np.ndarray | None:
         numbers = topic.numbers(order)
         if len(numbers) < 2:
             return None
-        losses = np.array([loss(EXPERTS[name].about(topic), numbers) for name in HEDGE_EXPERTS])
+        losses = np.array([loss_of(name, numbers) for name in experts])
         losses.flags.writeable = False
         return losses
 
-    return topic.keep((ordering_losses, tuple(order)), compute)
+    return topic.keep((ordering_losses, tuple(order), tuple(experts)), compute)
 
 
 def loss(preferences: Preferences, order: list[int]) -> float:
@@ -63,20 +74,26 @@ def weight_history(losses: ArrayLike) -> np.ndarray:
 class LearnedWeights:
     """The weights for each group, from one pass over people's orderings."""
 
-    def __init__(self, training: Training) -> None:
+    def __init__(self, training: Training, experts: Sequence[str] = HEDGE_EXPERTS) -> None:
         self._training = training
+        self._experts = experts
         # Exact fractions: subtracting floats would leave a trace of the group that is left out.
-        nothing = np.array([Fraction(0)] * len(HEDGE_EXPERTS))
+        nothing = np.array([Fraction(0)] * len(experts))
         self._by_group: dict[str | None, np.ndarray] = defaultdict(nothing.copy)
         for example in training.material.track("Learning from orderings", training.examples):
-            losses = ordering_losses(training.material, example.topic_id, example.order)
+            losses = ordering_losses(training.material, example.topic_id, example.order, experts)
             if losses is not None:
                 self._by_group[example.group] += np.array([Fraction(value) for value in losses])
         self._total = sum(self._by_group.values(), nothing)
 
     def for_group(self, group: str) -> dict[str, float]:
-        summed = self._total - self._by_group[self._training.left_out(group)]
-        return dict(zip(HEDGE_EXPERTS, weights_after(summed.astype(float)).tolist(), strict=True))
+        return self._after(self._total - self._by_group[self._training.left_out(group)])
+
+    def from_everything(self) -> dict[str, float]:
+        return self._after(self._total)
+
+    def _after(self, summed: np.ndarray) -> dict[str, float]:
+        return dict(zip(self._experts, weights_after(summed.astype(float)).tolist(), strict=True))
 
 
 def total_preferences(topic: TopicText, weights: Mapping[str, float]) -> Preferences:
@@ -86,10 +103,28 @@ def total_preferences(topic: TopicText, weights: Mapping[str, float]) -> Prefere
     return lambda placed: sum((weight * expert(placed) for weight, expert in votes), nothing)
 
 
-def _prepare(training: Training) -> Orderer:
-    weights = LearnedWeights(training)
+def weights(
+    study: Study, material: Material | None = None, spec: str = "hedge"
+) -> dict[str, float]:
+    """Each expert's weight after all the orderings that count, with no group left out."""
+    if spec.partition(":")[0] != HEDGE.name:
+        raise InputError(f"{spec!r} is not hedge. Write hedge, with any options.")
+    experts = chosen_experts(**replace(HEDGE, name=spec).settings())
+    training = training_for(study, material_for(study, material), None)
+    return LearnedWeights(training, experts).from_everything()
+
+
+def chosen_experts(*, add: Sequence[str], without: Sequence[str]) -> tuple[str, ...]:
+    experts = tuple(name for name in dict.fromkeys([*HEDGE_EXPERTS, *add]) if name not in without)
+    if not experts:
+        raise InputError("hedge has no expert left. Name fewer after without=, or use add=.")
+    return experts
+
+
+def _prepare(training: Training, *, add: Sequence[str], without: Sequence[str]) -> Orderer:
+    learned = LearnedWeights(training, chosen_experts(add=add, without=without))
     return lambda topic, generator: greedy_order(
-        len(topic), total_preferences(topic, weights.for_group(topic.group)), generator
+        len(topic), total_preferences(topic, learned.for_group(topic.group)), generator
     )
 
 
@@ -98,4 +133,18 @@ HEDGE = Method(
     summary="Lets five experts vote, each weighted by how well it matches people's orderings.",
     prepare=_prepare,
     learns=True,
+    options=(
+        Option(
+            name="add",
+            default="",
+            help="More experts to vote, joined by +.",
+            read=lambda text: names_among(text, EXPERTS),
+        ),
+        Option(
+            name="without",
+            default="",
+            help="Those of the five to leave out, joined by +.",
+            read=lambda text: names_among(text, HEDGE_EXPERTS),
+        ),
+    ),
 )

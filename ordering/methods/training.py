@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ordering.methods.material import Material
-from studies.corpus import Study
+from studies.corpus import InputError, Study
 from studies.corpus.counting import counted
 
 
@@ -27,6 +27,15 @@ class Training:
     def left_out(self, group: str) -> str | None:
         """The group whose examples must play no part in ordering a topic of `group`."""
         return group if group in self.shared_groups else None
+
+
+def material_for(study: Study, material: Material | None) -> Material:
+    """The caller's material, once it is seen to fit the study, or else a new one."""
+    if material is None:
+        return Material(study)
+    if not material.covers(study):
+        raise InputError("The material was made from other text. Make a new Material(study).")
+    return material
 
 
 def training_for(study: Study, material: Material, train: Study | None) -> Training:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from ordering.methods import METHODS, order_topics
-from ordering.methods.registry import method_named
+from ordering.methods import METHODS, method_named, order_topics
 from ordinate.management.base import FileCommand
 from studies.corpus import Study, SystemOrdering, Topic, dump_study, read_study
 from studies.corpus.model import Round
@@ -17,7 +16,12 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="the study file to order")
-        parser.add_argument("--method", required=True, help=f"one of: {', '.join(METHODS)}")
+        parser.add_argument(
+            "--method",
+            required=True,
+            help=f"one of {', '.join(METHODS.built_in)}, or a plug-in; "
+            "options follow colons, as in svm:alpha=0.6:classes=noun+verb",
+        )
         parser.add_argument(
             "--train",
             metavar="FILE",
