@@ -38,7 +38,9 @@ class Visitor:
         self.url = ""
 
     def open(self, url: str, body: bytes | None = None, kind: str = "") -> str:
-        headers = {"X-CSRFToken": c.value or "" for c in self.cookies if "csrf" in c.name}
+        headers = {
+            "X-CSRFToken": next((c.value or "" for c in self.cookies if "csrf" in c.name), "")
+        }
         if kind:
             headers["Content-Type"] = kind
         with self.opener.open(Request(urljoin(self.url, url), body, headers)) as response:
@@ -98,6 +100,7 @@ def keep_saving(link: str, stop: threading.Event) -> list[float]:
 
 
 def worker_peak(server: Server) -> str:
+    assert server.process
     for children in Path(f"/proc/{server.process.pid}/task").glob("*/children"):
         for child in children.read_text().split():
             if b"--supervised" in Path(f"/proc/{child}/cmdline").read_bytes():

@@ -60,7 +60,8 @@ def store_texts(*, round_: Round, topics: Sequence[corpus.Topic]) -> None:
     ]
     # A text that is frozen already stays as it is.
     FrozenText.objects.bulk_create(rows, BATCH, ignore_conflicts=True)
-    round_.pool.tasks.filter(texts__order__isnull=True).update(offered=False)
+    touched = Task.objects.filter(pk__in=[tasks[topic] for topic in texts if topic in tasks])
+    touched.filter(texts__order__isnull=True).update(offered=False)
 
 
 def _texts(topic: corpus.Topic, key: str) -> dict[str, corpus.SystemOrdering | None]:
@@ -100,7 +101,8 @@ def _store_grades(
     if not grades:
         return
     # A judge who has answered here keeps the revision, so that the new grades join the old.
-    answered = Assignment.objects.filter(task__pool=round_.pool, repeat=repeat, revision__gte=1)
+    graded = {task for task, _ in grades}
+    answered = Assignment.objects.filter(task__in=graded, repeat=repeat, revision__gte=1)
     kept = {(a.task_id, a.participant_id): a.revision for a in answered}
     revisions: dict[tuple[int, int], int] = defaultdict(int)
     for task, grade in grades:
@@ -119,7 +121,7 @@ def _store_grades(
     }
     store_turns(pool=round_.pool, turns=turns.values())
 
-    frozen = FrozenText.objects.filter(task__pool=round_.pool)
+    frozen = FrozenText.objects.filter(task__in=graded)
     text_ids = {
         (task, system): pk for pk, task, system in frozen.values_list("pk", "task", "system")
     }

@@ -8,10 +8,10 @@ from django.db import IntegrityError
 
 from evaluation.loading import snapshot
 from evaluation.models import FrozenText
-from evaluation.storing import store_judging
 from ordering.models import MethodOrdering, SystemOrdering
+from ordinate.importing.adopting import adopt
 from ordinate.importing.hints import layered
-from ordinate.importing.staging import adopt, count_answers, staged, store_unjudged
+from ordinate.importing.staging import count_answers, staged, store_answers
 from studies import corpus
 from studies.corpus import InputError
 from studies.corpus.intake.assembling import Understanding, understand
@@ -73,12 +73,18 @@ def store_addition(
 ) -> None:
     """`finish` runs in the one transaction that makes the addition visible."""
     added = addition.understanding.added
-    new = replace(added, topics=tuple(t for t in added.topics if t.id not in addition.before))
-    with staged(data=new, owner=study.owner, label=label, progress=progress) as stage:
+    before, begun = addition.before, _begun_topics(study, added)
+    hidden = (
+        t for t in added.topics if t.id not in before or (count_answers(t) and t.id not in begun)
+    )
+    new = replace(added, topics=tuple(hidden))
+    with staged(
+        data=new, owner=study.owner, before=before, label=label, progress=progress
+    ) as stage:
         try:
             with locked(study.pk):
                 finish()
-                _add_to_stored_topics(study, addition)
+                _add_to_stored_topics(study, addition, begun)
                 adopt(stage=stage, study=study)
                 if added.topics:
                     request_run(study=study, kind="learn")
@@ -87,7 +93,24 @@ def store_addition(
             raise InputError(_OVERTAKEN) from None
 
 
-def _add_to_stored_topics(study: Study, addition: Addition) -> None:
+def _begun_topics(study: Study, added: corpus.Study) -> set[str]:
+    """Where a new answer must join a turn that its person has already, so cannot be staged."""
+    wanted: set[tuple[str, str, str | None]] = set()
+    for topic in added.topics:
+        orderings = (*topic.orderings, *topic.repeated_orderings)
+        wanted |= {(topic.id, ordering.annotator, None) for ordering in orderings}
+        wanted |= {(topic.id, g.judge, g.round) for g in (*topic.grades, *topic.repeated_grades)}
+        for note in topic.notes:
+            wanted.add(
+                (topic.id, note.participant, note.round if note.role == Role.JUDGE else None)
+            )
+    turns = Assignment.objects.filter(participant__study=study).values_list(
+        "task__topic__key", "participant__key", "task__pool__round__key"
+    )
+    return {topic for topic, _, _ in wanted.intersection(turns)}
+
+
+def _add_to_stored_topics(study: Study, addition: Addition, begun: Collection[str]) -> None:
     understanding, before = addition.understanding, addition.before
     added, changed = understanding.added, set(understanding.changed_text)
     known = [topic for topic in added.topics if topic.id in before]
@@ -108,19 +131,8 @@ def _add_to_stored_topics(study: Study, addition: Addition) -> None:
         turns = Assignment.objects.filter(task__pool__study=study, task__topic__key__in=changed)
         turns.update(start=None, draft=None)
     people = store_participants(study=study, data=added)
-    answered = [topic for topic in known if count_answers(topic)]
-    store_unjudged(study=study, data=replace(added, topics=tuple(answered)), people=people)
-    # A new grade may be about a text that the study has already.
-    judged = tuple(
-        replace(t, system_orderings=(*_graded_before(t, before[t.id]), *t.system_orderings))
-        for t in answered
-    )
-    store_judging(study=study, data=replace(added, topics=judged), people=people)
-
-
-def _graded_before(topic: corpus.Topic, before: corpus.Topic) -> list[corpus.SystemOrdering]:
-    texts = (before.judged_ordering(grade) for grade in (*topic.grades, *topic.repeated_grades))
-    return [text for text in dict.fromkeys(texts) if text]
+    direct = replace(added, topics=tuple(topic for topic in known if topic.id in begun))
+    store_answers(study=study, data=direct, people=people, before=before)
 
 
 def _check_text_is_free(study: Study, keys: Collection[str]) -> None:

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from types import MappingProxyType
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.models import HumanOrdering
@@ -22,25 +23,31 @@ from ordinate.importing.batches import batches, short_write
 from studies import corpus
 from studies.answer_records import store_notes
 from studies.corpus import InputError
-from studies.corpus.model import Round
-from studies.models import Assignment, Extract, Note, Participant, Role, Study, Task, Topic
+from studies.models import Assignment, Extract, Note, Participant, Role, Study, Topic
 from studies.models.study import HIDDEN
-from studies.places import recount
 from studies.records import create_study, ordering_pool, store_participants, store_topics
 from studies.runs import Progress
 
 ROWS_PER_BATCH = 500
 KEPT_FOR = timedelta(days=1)
+# Marks a topic without text, which holds new answers for the real topic of its key.
+STAND_IN = {"digest": ""}
 _DISCARDED = f"{HIDDEN}discarded."
 
 
 @contextmanager
 def staged(
-    *, data: corpus.Study, owner: Any, label: str = "", progress: Progress | None = None
+    *,
+    data: corpus.Study,
+    owner: Any,
+    before: Mapping[str, corpus.Topic] = MappingProxyType({}),
+    label: str = "",
+    progress: Progress | None = None,
 ) -> Iterator[Study]:
     """Yield a hidden study that holds `data`. What is still hidden afterwards is deleted.
 
-    So is whatever an earlier attempt with the same `label` left behind.
+    So is whatever an earlier attempt with the same `label` left behind. Topics that are in
+    `before` are stored already, and get a stand-in.
     """
     prefix = f"{HIDDEN}{label}."
     if label:
@@ -54,50 +61,52 @@ def staged(
             for value in data.rounds:
                 create_round(study=stage, value=value)
         done = 0
-        for batch in batches(data.topics, _rows, ROWS_PER_BATCH):
+        for batch in batches(data.topics, lambda t: _rows(t, t.id not in before), ROWS_PER_BATCH):
             if progress:
                 progress("Storing topics", done, len(data.topics))
             with short_write():
-                store_topics(study=stage, topics=batch)
+                known = [topic.id for topic in batch if topic.id in before]
+                texts = [corpus.Topic(id=t.id, extracts=()) if t.id in known else t for t in batch]
+                store_topics(study=stage, topics=texts)
+                if known:
+                    stage.topics.filter(key__in=known).update(**STAND_IN)
                 if answered := tuple(topic for topic in batch if count_answers(topic)):
                     part = replace(data, topics=answered)
-                    store_unjudged(study=stage, data=part, people=people)
-                    store_judging(study=stage, data=part, people=people)
+                    store_answers(study=stage, data=part, people=people, before=before)
             done += len(batch)
         yield stage
     finally:
         _discard(Study.with_hidden.filter(slug=slug))
 
 
-def store_unjudged(*, study: Study, data: corpus.Study, people: Mapping[str, Participant]) -> None:
-    """Store the answers that belong to no round."""
+def store_answers(
+    *,
+    study: Study,
+    data: corpus.Study,
+    people: Mapping[str, Participant],
+    before: Mapping[str, corpus.Topic],
+) -> None:
     store_orderings(study=study, topics=data.topics, people=people)
     notes = [(t.id, note) for t in data.topics for note in t.notes if note.role == Role.ANNOTATOR]
     store_notes(pool=ordering_pool(study), notes=notes, people=people)
     store_system_orderings(study=study, topics=data.topics)
+    judged = tuple(
+        _with_graded_texts(t, before[t.id]) if t.id in before else t for t in data.topics
+    )
+    store_judging(study=study, data=replace(data, topics=judged), people=people)
+
+
+def _with_graded_texts(topic: corpus.Topic, before: corpus.Topic) -> corpus.Topic:
+    """A new grade may be about a text that the study has already."""
+    texts = (before.judged_ordering(grade) for grade in (*topic.grades, *topic.repeated_grades))
+    known = [text for text in dict.fromkeys(texts) if text]
+    return replace(topic, system_orderings=(*known, *topic.system_orderings))
 
 
 def claim(stage: Study, **changes: Any) -> None:
     """In the final transaction: make sure that nobody has begun to delete the hidden study."""
     if not Study.with_hidden.filter(pk=stage.pk, slug=stage.slug).update(**changes):
         raise InputError("Another worker took this import over. Nothing was stored by this one.")
-
-
-def adopt(*, stage: Study, study: Study) -> None:
-    """Move everything to `study`, which has the same people. The caller holds its lock."""
-    claim(stage, title=stage.title)
-    key = Participant.objects.filter(pk=OuterRef(OuterRef("participant"))).values("key")
-    twin = Subquery(study.participants.filter(key=Subquery(key)).values("pk"))
-    for rows in (Assignment.objects, Note.objects):
-        rows.filter(participant__study=stage).update(participant=twin)
-    # Someone who answers in the files may be excluded in the study.
-    recount(Task.objects.filter(pool__study=stage))
-    ordering_pool(stage).tasks.update(pool=ordering_pool(study))
-    for round_ in stage.rounds.all():
-        real = study.rounds.filter(key=round_.key).first()
-        real = real or create_round(study=study, value=Round(id=round_.key))
-        round_.pool.tasks.update(pool=real.pool)
-    stage.topics.update(study=study)
 
 
 def discard_abandoned() -> None:
@@ -111,8 +120,9 @@ def count_answers(topic: corpus.Topic) -> int:
     return firsts + len(topic.repeated_orderings) + len(topic.repeated_grades) + len(topic.notes)
 
 
-def _rows(topic: corpus.Topic) -> int:
-    return 2 + len(topic.documents) + len(topic.extracts) + 2 * count_answers(topic)
+def _rows(topic: corpus.Topic, with_text: bool) -> int:
+    text = len(topic.documents) + len(topic.extracts) if with_text else 0
+    return 2 + text + count_answers(topic)
 
 
 def _discard(stages: QuerySet[Study]) -> None:

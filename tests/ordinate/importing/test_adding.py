@@ -9,7 +9,7 @@ from ordinate.importing.imports import add_to_study
 from studies import corpus
 from studies.corpus import InputError, dump_study
 from studies.corpus.intake.findings import Hints, SourceFile
-from studies.corpus.model import Participant, Settings
+from studies.corpus.model import Note, Participant, Settings
 from studies.models import Study, Task, Topic
 from studies.records import text_digest
 from tests import builders as make
@@ -146,3 +146,35 @@ def test_a_grade_is_tied_to_the_ordering_that_came_earlier(store):
     study = store(make.study(make.topic(system_orderings=(make.system("s", "badc"),))))
     add_to_study(study=study, files=table("topic,system,judge,grade\nt1,s,j1,poor\n"))
     assert Task.objects.get(pool__role="judge").texts.get().order == list("badc")
+
+
+def test_answers_join_stored_topics_and_rounds(store):
+    data = judging_study()
+    study = store(data)
+    texts = (*data.topics[1].system_orderings, make.system("late", "cabd", round="1"))
+    answered = replace(
+        data.topics[1],
+        orderings=(make.human("p1", "dcba"),),
+        system_orderings=(make.system("loose", "acbd"), *texts),
+        grades=tuple(
+            corpus.Grade(judge="j1", system=text.system, grade=grade, round="1")
+            for text, grade in zip(texts, corpus.GRADES, strict=True)
+        ),
+        notes=(Note(participant="p2", role="annotator", kind="skip", reason="unrelated"),),
+    )
+    add_to_study(study=study, files=file_of(answered, rounds=data.rounds))
+    assert snapshot(study, whole=True) == replace(data, topics=(data.topics[0], answered))
+    assert list(Task.objects.order_by("pk").values_list("taken", flat=True)) == [0, 1, 0, 1]
+    assert (Topic.objects.count(), Study.with_hidden.count()) == (2, 1)
+
+
+def test_a_turn_begun_while_answers_are_staged_is_not_lost(store):
+    study = store(make.study())
+    study.participants.create(key="p1")
+    addition = plan_addition(study=study, files=ordering_by("p1", "dcba"), hints={})
+    with pytest.raises(InputError, match="changed while"):
+        store_addition(
+            study=study, addition=addition, progress=lambda *_: Person(study, "p1").finish()
+        )
+    assert len(snapshot(study).topics[0].orderings) == 1
+    assert (Task.objects.count(), Study.with_hidden.count()) == (2, 1)

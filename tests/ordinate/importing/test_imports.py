@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ordinate.importing import background, imports, staging, uploads
+from ordinate.importing import adopting, background, imports, staging, uploads
 from ordinate.models import Import, Piece
 from studies.corpus import InputError, dump_study
 from studies.corpus.intake.findings import SourceFile
@@ -60,7 +60,7 @@ def test_a_dead_workers_rows_are_removed_and_the_import_is_stored_once(upload, o
         )
     assert (Study.with_hidden.count(), Topic.objects.count()) == (1, 3)
     with pytest.raises(InputError, match="Another worker"):
-        staging.adopt(stage=stage, study=upload.study)
+        adopting.adopt(stage=stage, study=upload.study)
     dead.__exit__(None, None, None)
 
 
