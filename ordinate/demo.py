@@ -1,4 +1,4 @@
-"""The demo study, with a visitor in each role."""
+"""The demo studies, with a visitor in each role of the English one."""
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,19 +11,18 @@ from studies.links import issue_link, link_path
 from studies.lookup import free_slug
 from studies.models import Participant, Role, Study
 
-# Study files hold no identities, so this one tells the demo from any study that a user imported.
 _VISITOR = "Demo visitor"
+# The key of a study's `extra` that says which demo it is.
+_MARK = "ordinate_demo"
 
 
 @transaction.atomic
 def open_demo(*, owner: User) -> dict[str, str]:
-    """Load the demo unless it is there already. Returns the path of each role's link."""
-    study = Study.objects.filter(
-        participants__identity=_VISITOR, participants__key__in=map(_visitor_key, Role)
-    ).first()
-    if study is None:
-        data = read_study(settings.ASSETS_DIR / "fixtures" / "demo-en.json")
-        study = import_study(data=data, slug=free_slug("demo"), owner=owner)
+    """Load the demos that are not there. Returns the path of each role's link."""
+    # Runs are taken oldest first, so the demo that the links open is the first to learn.
+    study = _load_once("demo-en", slug="demo", owner=owner)
+    for name in ("demo-ja", "demo-zh"):
+        _load_once(name, slug=name, owner=owner)
     paths = {}
     for role in Role:
         visitor, _ = study.participants.get_or_create(
@@ -32,6 +31,22 @@ def open_demo(*, owner: User) -> dict[str, str]:
         token = issue_link(participant=visitor, role=role, token=_token(visitor, role))
         paths[str(role.label)] = link_path(token)
     return paths
+
+
+def _load_once(name: str, *, slug: str, owner: User) -> Study:
+    for study in Study.objects.filter(extra__has_key=_MARK):
+        if study.extra[_MARK] == _mark(name, study):
+            return study
+    data = read_study(settings.ASSETS_DIR / "fixtures" / f"{name}.json")
+    study = import_study(data=data, slug=free_slug(slug), owner=owner)
+    study.extra[_MARK] = _mark(name, study)
+    study.save(update_fields=["extra"])
+    return study
+
+
+def _mark(name: str, study: Study) -> str:
+    """Names the row too: `extra` is exported, and a user's copy must not gain visitors."""
+    return f"{name}:{study.pk}:{int(study.created.timestamp())}"
 
 
 def _visitor_key(role: str) -> str:
