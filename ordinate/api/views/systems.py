@@ -1,6 +1,5 @@
 """Other systems' orderings, and the systems that a round can compare."""
 
-import json
 from typing import Any
 
 from django.db.models import F
@@ -11,9 +10,8 @@ from evaluation.systems import System, available_systems
 from ordering.models import SystemOrdering
 from ordinate.api import fields
 from ordinate.api.openapi import operation
+from ordinate.api.sent_orderings import add_system_orderings
 from ordinate.api.views.base import StudyView
-from ordinate.importing.imports import add_to_study
-from studies.corpus.intake.findings import SourceFile
 
 
 class SystemOrderingSerializer(serializers.Serializer):
@@ -45,7 +43,6 @@ class SentOrderingsSerializer(fields.Input):
 
 class ReceiptSerializer(serializers.Serializer):
     added = serializers.IntegerField(help_text="Those that the study did not have already.")
-    warnings = serializers.ListField(child=serializers.CharField())
 
 
 class SystemSerializer(serializers.Serializer):
@@ -76,13 +73,10 @@ class SystemOrderings(StudyView):
         """Send orderings, all or none.
 
         Sending the same again adds nothing. A system has one ordering of a topic, so give a new
-        version of a model a new name. In messages, line 1 is the first ordering.
+        version of a model a new name.
         """
-        lines = [json.dumps(each) for each in self.body(SentOrderingsSerializer)["orderings"]]
-        file = SourceFile("orderings.jsonl", "\n".join(lines).encode())
-        found = add_to_study(study=self.study, files=[file], hints={"": {"table": "orderings"}})
-        added = found["added"]["system_orderings"]
-        return Response({"added": added, "warnings": found["warnings"]})
+        added = add_system_orderings(study=self.study, **self.body(SentOrderingsSerializer))
+        return Response({"added": added})
 
 
 class Systems(StudyView):

@@ -1,0 +1,290 @@
+"""Who may use each route. A new route needs one line in `WHO_MAY`."""
+
+import re
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from ordinate.accounts import sign_in_path
+from ordinate.api.tokens import issue_token
+from ordinate.importing.imports import create_import
+from ordinate.transfer import import_study
+from studies.corpus.intake.findings import SourceFile
+from studies.desk.entry import COOKIE
+from studies.links import issue_link
+from studies.recruiting import save_open_link
+from tests import builders
+from tests.monitored import monitored
+
+OWNER = {"owner"}
+TEAM = OWNER | {"co-researcher"}
+RESEARCHERS = TEAM | {"other researcher"}
+ANNOTATOR = {"annotator"}
+JUDGE = {"judge"}
+ANYONE = RESEARCHERS | ANNOTATOR | JUDGE | {"other annotator", "stranger"}
+NOBODY = set()
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+
+
+def may(people, **exceptions):
+    """`exceptions` gives other people for a method, or the row that fills a part of the address."""
+    return SimpleNamespace(people=people, exceptions=exceptions)
+
+
+WHO_MAY = {
+    "bundle": may(ANYONE, name="bundle"),
+    "health": may(ANYONE),
+    "sign-in": may(ANYONE),
+    "sign-out": may(ANYONE),
+    # Whoever holds the secret in the address.
+    "enter": may(ANYONE, token="sign_in_token"),
+    "join": may(ANYONE, token="link_token"),
+    "open-link": may(ANYONE),
+    # Researchers' pages
+    "study-list": may(RESEARCHERS),
+    "study-new": may(RESEARCHERS),
+    "account": may(RESEARCHERS),
+    "token-new": may(RESEARCHERS),
+    "token-revoke": may(OWNER, pk="api_token"),
+    "study": may(TEAM),
+    "study-status": may(TEAM),
+    "study-settings": may(TEAM),
+    "study-delete": may(OWNER),
+    "sharing": may(TEAM, POST=OWNER),
+    "import": may(TEAM),
+    "import-preview": may(TEAM, number="upload"),
+    "import-template": may(TEAM),
+    "topics": may(TEAM),
+    "topics-suggest": may(TEAM),
+    "topic": may(TEAM, pk="topic"),
+    "topic-purpose": may(TEAM, pk="topic"),
+    "topic-delete": may(TEAM, pk="topic"),
+    "sentence": may(TEAM, pk="topic"),
+    "trial": may(TEAM, name="desk"),
+    "trial-task": may(TEAM, name="desk"),
+    "trial-save": may(TEAM, name="desk"),
+    "people": may(TEAM),
+    "person": may(TEAM, pk="annotator"),
+    "person-exclusion": may(TEAM, pk="annotator"),
+    "person-erasure": may(TEAM, pk="annotator"),
+    "recruiting": may(TEAM),
+    "coverage": may(TEAM),
+    "quality": may(TEAM),
+    "learning": may(TEAM),
+    "learning-retry": may(TEAM),
+    "rounds": may(TEAM),
+    "new-round": may(TEAM),
+    "round": may(TEAM, pk="round"),
+    "frozen-texts": may(TEAM, pk="round", topic_pk="judged_topic"),
+    "results-annotators": may(TEAM),
+    "results-judges": may(TEAM),
+    "results-systems": may(TEAM),
+    "export": may(TEAM),
+    "export-study": may(TEAM),
+    "export-report": may(TEAM, name="format"),
+    # Desks
+    "annotator:desk": may(ANNOTATOR, person="annotator"),
+    "annotator:welcome": may(ANNOTATOR, person="annotator"),
+    "annotator:answers": may(ANNOTATOR, person="annotator"),
+    "annotator:task": may(ANNOTATOR, person="annotator", number="ordering_turn"),
+    "annotator:draft": may(ANNOTATOR, person="annotator", number="ordering_turn"),
+    "annotator:note": may(ANNOTATOR, person="annotator", number="ordering_turn"),
+    "judge:desk": may(JUDGE, person="judge"),
+    "judge:welcome": may(JUDGE, person="judge"),
+    "judge:answers": may(JUDGE, person="judge"),
+    "judge:task": may(JUDGE, person="judge", number="judging_turn"),
+    "judge:draft": may(JUDGE, person="judge", number="judging_turn"),
+    "judge:note": may(JUDGE, person="judge", number="judging_turn"),
+    # API
+    "api:schema": may(ANYONE),
+    "api:docs": may(ANYONE),
+    "api:unknown": may(NOBODY),
+    "api:studies": may(RESEARCHERS),
+    "api:study": may(TEAM, DELETE=OWNER),
+    "api:file": may(TEAM),
+    "api:collaborators": may(TEAM, POST=OWNER),
+    "api:collaborator": may(OWNER, id="collaborator"),
+    "api:imports": may(TEAM),
+    "api:import": may(TEAM, id="upload"),
+    "api:confirmation": may(TEAM, id="upload"),
+    "api:topics": may(TEAM),
+    "api:topic": may(TEAM, id="topic"),
+    "api:extracts": may(TEAM, id="topic"),
+    "api:suggestion": may(TEAM, id="topic"),
+    "api:sentences": may(TEAM, id="topic"),
+    "api:participants": may(TEAM),
+    "api:participant": may(TEAM, id="annotator"),
+    "api:link": may(TEAM, id="annotator"),
+    "api:exclusion": may(TEAM, id="annotator"),
+    "api:identity": may(TEAM, id="annotator"),
+    "api:open-links": may(TEAM),
+    "api:open-link": may(TEAM),
+    "api:system-orderings": may(TEAM),
+    "api:systems": may(TEAM),
+    "api:rounds": may(TEAM),
+    "api:round": may(TEAM, id="round"),
+    "api:retry": may(TEAM, id="round"),
+    "api:runs": may(TEAM),
+    "api:run": may(TEAM, id="run"),
+    "api:orderings": may(TEAM),
+    "api:grades": may(TEAM),
+    "api:notes": may(TEAM),
+    "api:quality": may(TEAM),
+    "api:report": may(TEAM),
+}
+# Enough for many of the writes to succeed, were they let through.
+FORM = {
+    "username": "other researcher",
+    "confirmation": "storms",
+    "status": "paused",
+    "name": "A token",
+    "reason": "Careless",
+    "role": "judge",
+    "number": 1,
+}
+
+
+def all_routes(patterns=None, namespace="", parts=()):
+    """Each route's name, and the names of the parts of its address."""
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        inner = (*parts, *each.pattern.regex.groupindex)
+        if isinstance(each, URLResolver):
+            prefix = f"{namespace}{each.namespace}:" if each.namespace else namespace
+            yield from all_routes(each.url_patterns, prefix, inner)
+        else:
+            yield f"{namespace}{each.name or each.pattern}", inner
+
+
+@pytest.fixture
+def world(owner, store, django_user_model):
+    """The rows that fill addresses, and a client for each kind of person."""
+    data = monitored()
+    study = store(replace(data, topics=(*data.topics, builders.topic("free"))))
+    mate, other = map(django_user_model.objects.create_user, ["co-researcher", "other researcher"])
+    study.collaborators.add(mate)
+    import_study(data=builders.study(), slug="elsewhere", owner=other)
+
+    clients = {"stranger": Client()}
+    for user in (owner, mate, other):
+        token = issue_token(user=user, name="walk")
+        clients[user.username] = Client(headers={"Authorization": f"Bearer {token}"})
+        clients[user.username].force_login(user, "django.contrib.auth.backends.ModelBackend")
+    people = {person.key: person for person in study.participants.all()}
+    for who, key in {"annotator": "ann", "other annotator": "bob", "judge": "jo"}.items():
+        token = issue_link(participant=people[key], role=who.split()[-1])
+        clients[who] = Client(headers={"Authorization": f"Bearer {token}"})
+        clients[who].cookies[COOKIE] = token
+
+    topic = study.topics.get(key="free")
+    rows = {
+        "annotator": people["ann"],
+        "judge": people["jo"],
+        "ordering_turn": people["ann"].assignments.earliest("id"),
+        "judging_turn": people["jo"].assignments.earliest("id"),
+        "topic": topic,
+        "judged_topic": study.topics.get(key="t1"),
+        "document": topic.documents.first(),
+        "round": study.rounds.get(),
+        "run": study.runs.first(),
+        "upload": create_import(study=study, files=[SourceFile("t/a.txt", b"Rain fell.")]),
+        "collaborator": mate,
+        "api_token": owner.api_tokens.get(),
+    }
+    values = {name: row.pk for name, row in rows.items()} | {
+        "slug": study.slug,
+        "code": save_open_link(study=study, role="annotator").code,
+        "sign_in_token": sign_in_path(other).split("/")[-2],
+        "link_token": issue_link(participant=people["cat"], role="annotator"),
+        "bundle": "research.css",
+        "digest": "any",
+        "desk": "order",
+        "action": "draft",
+        "number": 1,
+        "role": "annotator",
+        "format": "json",
+        "table": "orderings",
+        "kind": "csv",
+        "rest": "nothing/",
+    }
+    return SimpleNamespace(clients=clients, rows=rows, values=values)
+
+
+@contextmanager
+def undone():
+    """Yields the statements that wrote to the database, and takes them back afterwards."""
+    writes = []
+
+    def watch(execute, sql, *arguments):
+        if not re.match(r"\W*(SELECT|SAVEPOINT|RELEASE|ROLLBACK)", sql):
+            writes.append(sql)
+        return execute(sql, *arguments)
+
+    with transaction.atomic(), connection.execute_wrapper(watch):
+        yield writes
+        transaction.set_rollback(True)
+
+
+def visit(world, who, method, name, parts, **values):
+    """The outcome, and whether anything was written."""
+    client, exceptions = world.clients[who], WHO_MAY[name].exceptions
+    filled = {part: world.values[exceptions.get(part, part)] for part in parts} | values
+    address, cookies = reverse(name, kwargs=filled), deepcopy(client.cookies)
+    with undone() as writes:
+        if name.startswith("api:") and method != "GET":
+            body = {"username": FORM["username"]} if name == "api:collaborators" else {}
+            send = getattr(client, method.lower())
+            response = send(f"{address}?confirm=storms", body, content_type="application/json")
+        elif method == "POST":
+            response = client.post(address, FORM)
+        else:
+            response = client.generic(method, address)
+    client.cookies = cookies
+    to_sign_in = response.get("Location", "").startswith(f"{reverse('sign-in')}?next=")
+    if to_sign_in or response.status_code in (401, 403, 404):
+        return "refused", bool(writes)
+    if response.status_code >= 500:
+        return "crashed", bool(writes)
+    return "no such method" if response.status_code == 405 else "let in", bool(writes)
+
+
+def test_the_table_has_every_route_once():
+    assert sorted(name for name, _ in all_routes()) == sorted(WHO_MAY)
+
+
+@pytest.mark.parametrize("who", sorted(ANYONE))
+def test_each_route_admits_only_those_who_may(world, who):
+    wrong, wrote_something = [], False
+    for name, parts in all_routes():
+        rule, outcomes = WHO_MAY[name], set()
+        for method in METHODS:
+            outcome, wrote = visit(world, who, method, name, parts)
+            expected = "let in" if who in rule.exceptions.get(method, rule.people) else "refused"
+            if outcome not in (expected, "no such method") or (wrote and outcome != "let in"):
+                wrong.append((name, method, outcome, wrote))
+            outcomes.add(outcome)
+            wrote_something |= wrote
+        if who in rule.people and "let in" not in outcomes:
+            wrong.append((name, "no method works"))
+    assert not wrong
+    # Writes are seen where they happen.
+    assert wrote_something or who not in TEAM
+
+
+def test_a_study_of_ones_own_opens_no_row_of_another(world):
+    routes = [
+        (name, parts)
+        for name, parts in all_routes()
+        if "slug" in parts and any(WHO_MAY[name].exceptions.get(p, p) in world.rows for p in parts)
+    ]
+    results = {
+        (name, method): visit(world, "other researcher", method, name, parts, slug="elsewhere")
+        for name, parts in routes
+        for method in METHODS
+    }
+    assert set(results.values()) == {("refused", False), ("no such method", False)}, results
