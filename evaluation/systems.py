@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from annotator.records import current_orderings, load_orderings
 from evaluation.control_texts import control_texts
-from ordering.methods import METHODS, Material, order_topics
+from ordering.corpora import material_for
+from ordering.methods import METHODS, order_topics
 from ordering.models import SystemOrdering
 from ordering.records import load_system_orderings
 from studies import corpus
@@ -107,7 +108,7 @@ def ordered_topics(
         for pk, topic in load_topics(study).items()
     ]
     data = counted(load_study(study, topics))
-    material = Material(data)
+    material = material_for(study, data)
     computed = {
         system.choice: order_topics(data, system.name, seed=0, material=material, progress=progress)
         for system in systems

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from annotator.records import current_orderings, load_orderings
+from ordering.corpora import material_for, transition_basis
 from ordering.methods import METHODS, Material, order_topics
 from ordering.methods.hedge import HEDGE_EXPERTS, ordering_losses
 from ordering.models import Losses, MethodOrdering
@@ -59,14 +60,15 @@ def learn(*, study: Study, progress: Progress) -> dict[str, int]:
 def _analysed_text(study: Study) -> AnalysedText:
     rows = list(study.topics.values_list("pk", "key", "group", "purpose", "digest"))
     # Every topic counts: the probabilistic expert learns from all the study's articles.
-    identity = json.dumps([VERSION, HEDGE_EXPERTS, study.language, rows])
+    identity = json.dumps([VERSION, HEDGE_EXPERTS, study.language, transition_basis(study), rows])
     basis = hashlib.sha256(identity.encode()).hexdigest()
     text = _kept.pop(study.pk, None)
     if text is None or text.basis != basis:
         # A topic that has come since is left to the run that its import asked for.
         listed = {row[0]: row[-1] for row in rows}
         topics = {pk: topic for pk, topic in load_topics(study).items() if pk in listed}
-        text = AnalysedText(basis, topics, Material(load_study(study, topics.values())), listed)
+        material = material_for(study, load_study(study, topics.values()))
+        text = AnalysedText(basis, topics, material, listed)
     _kept[study.pk] = text
     for oldest in list(_kept)[:-STUDIES_KEPT]:
         del _kept[oldest]

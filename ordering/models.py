@@ -1,7 +1,7 @@
 from django.db import models
 
 from annotator.models import HumanOrdering
-from studies.models import Topic
+from studies.models import Study, Topic
 from studies.models.study import KEY_LENGTH
 
 
@@ -41,3 +41,30 @@ class Losses(models.Model):
     basis = models.CharField(max_length=64)
     # Empty for an ordering of one extract, which has no pair to be wrong about.
     by_expert = models.JSONField()
+
+
+class StoredCorpus(models.Model):
+    """A researcher's articles for the transition model: an upload, or the counts learned."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="corpora")
+    name = models.TextField()
+    learned = models.BooleanField(default=False)
+    language = models.TextField(blank=True)
+    parser = models.TextField(blank=True)
+    articles = models.PositiveIntegerField(default=0)
+    sentences = models.PositiveIntegerField(default=0)
+    pairs = models.PositiveIntegerField(default=0)
+    least_count = models.PositiveIntegerField(default=1)
+    digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "learned"], name="one_corpus_and_one_upload")
+        ]
+
+
+class CorpusPiece(models.Model):
+    """Part of a corpus's bytes. In the database, because the worker may be on another machine."""
+
+    corpus = models.ForeignKey(StoredCorpus, models.CASCADE, related_name="pieces")
+    data = models.BinaryField()

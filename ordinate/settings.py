@@ -160,7 +160,10 @@ SPECTACULAR_SETTINGS = {
 # What the worker calls for each kind of run. Names, so that a lower app can ask for a higher
 # app's work without importing it.
 RUN_KINDS = {
+    "experiment": "evaluation.experiment_runs.carry_out",
+    "explain": "evaluation.explanation_runs.carry_out",
     "learn": "ordering.learning.learn",
+    "corpus": "ordering.corpus_upload.read_upload",
     "freeze": "evaluation.rounds.freeze",
     "preview": "ordinate.importing.background.preview",
     "import": "ordinate.importing.background.store",

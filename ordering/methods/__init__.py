@@ -1,5 +1,6 @@
 """Methods that put a topic's extracts in order. Needs no Django."""
 
+from ordering.methods.corpus import read_corpus
 from ordering.methods.experts.expert import Expert
 from ordering.methods.material import Material, TopicText
 from ordering.methods.method import Method
@@ -18,4 +19,5 @@ __all__ = [
     "Training",
     "method_named",
     "order_topics",
+    "read_corpus",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ordering.text import Analyser
+from ordering.text.dependencies import parser_named
 
 _NOUNS_AND_VERBS = ("noun", "verb")
 
@@ -31,6 +32,16 @@ def nouns_and_verbs(analyser: Analyser, sentence: str) -> frozenset[str]:
             if not stop and (untagged or word_class in _NOUNS_AND_VERBS)
         ]
     )
+
+
+def transition_features(
+    analyser: Analyser, parser: str, sentences: Sequence[str]
+) -> list[frozenset[str]]:
+    """Each sentence's nouns and verbs, and its dependencies if `parser` names a spaCy model."""
+    words = [nouns_and_verbs(analyser, sentence) for sentence in sentences]
+    if not parser:
+        return words
+    return [a | b for a, b in zip(words, parser_named(parser).pairs(sentences), strict=True)]
 
 
 def vocabulary_of(sentences: Iterable[frozenset[str]]) -> dict[str, int]:

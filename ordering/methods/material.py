@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ordering.methods.features import content_words, cosines, nouns_and_verbs
+from ordering.methods.corpus import Corpus
+from ordering.methods.features import content_words, cosines, transition_features
 from ordering.methods.transitions import TransitionModel
 from ordering.text import Analyser, analyser_for
+from ordering.text.dependencies import model_for
 from studies.corpus import Document, InputError, Study, Topic
 
 Progress = Callable[[str, int, int], None]
@@ -20,9 +22,18 @@ class Material:
 
     It holds no answers, so one instance serves for as long as the text stays the same.
     `progress(step, done, total)` hears of slow steps, and may be replaced at any time.
+    A `corpus` from `read_corpus` takes the place of the study's articles in the transition model.
     """
 
-    def __init__(self, study: Study, *, progress: Progress | None = None) -> None:
+    def __init__(
+        self, study: Study, *, corpus: Corpus | None = None, progress: Progress | None = None
+    ) -> None:
+        if corpus and not corpus.suits(study.language):
+            raise InputError(
+                f"The corpus was read as {corpus.language!r}, but the study's language is "
+                f"{study.language!r}. Use a corpus in the study's language."
+            )
+        self.corpus = corpus
         self.language = study.language
         self.progress = progress
         self._topics = {topic.id: TopicText(topic, self) for topic in study.topics}
@@ -33,7 +44,9 @@ class Material:
 
     @cached_property
     def transitions(self) -> TransitionModel:
-        """Learned from the source documents. One that several topics list counts once."""
+        """From the corpus, else from the source documents, each distinct one counting once."""
+        if self.corpus:
+            return self.corpus.transitions
         distinct = {
             document.sentences
             for topic in self._topics.values()
@@ -41,9 +54,17 @@ class Material:
         }
         # Sorted, so that words get the same numbers however the study lists its documents.
         return TransitionModel(
-            [nouns_and_verbs(self.analyser, sentence) for sentence in sentences]
+            self.transition_features(sentences)
             for sentences in self.track("Reading the articles", sorted(distinct))
         )
+
+    @cached_property
+    def _parser(self) -> str:
+        return self.corpus.parser if self.corpus else model_for(self.language)
+
+    def transition_features(self, sentences: Sequence[str]) -> list[frozenset[str]]:
+        """The sentences as `transitions` knows them."""
+        return transition_features(self.analyser, self._parser, sentences)
 
     def topic(self, topic_id: str) -> "TopicText":
         if topic_id not in self._topics:

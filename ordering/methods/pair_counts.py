@@ -1,12 +1,26 @@
-"""Counts pairs of words in adjacent sentences, in 12 bytes for each distinct pair."""
+"""Counts pairs of words in adjacent sentences, in bounded memory.
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+The corpus is held as word numbers, at 4 bytes each. Its pairs are counted for a few first words
+at a time, so every count is exact before any rare pair is dropped.
+"""
+
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from studies.corpus import InputError
+
 # The number of pairs worked on at once, which bounds the memory beside the result.
-BATCH = 2_000_000
+BATCH = 8_000_000
+# Beyond this many distinct pairs the rarest are dropped. Each takes 12 bytes.
+MOST_PAIRS = 10_000_000
+# Words first met after this many others are passed over.
+MOST_DISTINCT_WORDS = 3_000_000
+MOST_WORDS = 100_000_000
+# Good-Turing needs to know how many pairs have each count up to this one.
+LAST_TALLIED = 6
 # Stands for every word that the corpus lacks.
 UNKNOWN = 0
 
@@ -16,50 +30,118 @@ def pair_keys(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     return (before[:, None] << 32) | after
 
 
+@dataclass(frozen=True, eq=False)
 class PairCounts:
     """How often a sentence with one word is directly followed by a sentence with another."""
 
-    def __init__(self, documents: Iterable[Sequence[frozenset[str]]]) -> None:
-        self.vocabulary: dict[str, int] = {}
-        self.keys = np.empty(0, dtype=np.int64)
-        self.counts = np.empty(0, dtype=np.uint32)
-        batch: list[np.ndarray] = []
-        waiting = 0
-        for document in documents:
-            for before, after in pairwise(map(self._number, document)):
-                batch.append(pair_keys(before, after).ravel())
-                waiting += batch[-1].size
-                if waiting >= BATCH:
-                    self._merge(batch)
-                    batch, waiting = [], 0
-        if waiting:
-            self._merge(batch)
+    vocabulary: dict[str, int]
+    # Sorted, and only those of pairs seen `least_count` times or more.
+    keys: np.ndarray
+    counts: np.ndarray
+    least_count: int
+    # These three include the dropped pairs: the number of pairs with each count, and how often
+    # each word came first and second.
+    frequencies: np.ndarray
+    as_first: np.ndarray
+    as_second: np.ndarray
 
     def numbers(self, words: Iterable[str]) -> np.ndarray:
         return np.array([self.vocabulary.get(word, UNKNOWN) for word in words], dtype=np.int64)
 
     def lookup(self, keys: np.ndarray) -> np.ndarray:
-        """The count of each key, 0 for an unseen pair."""
+        """The count of each key, 0 for an unseen or dropped pair."""
         if not self.keys.size:
             return np.zeros(keys.shape, dtype=self.counts.dtype)
         places = np.minimum(np.searchsorted(self.keys, keys), self.keys.size - 1)
         return np.where(self.keys[places] == keys, self.counts[places], 0)
 
     def batches(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """All seen pairs, as arrays of first words, second words and counts."""
+        """All kept pairs, as arrays of first words, second words and counts."""
         for start in range(0, self.keys.size, BATCH):
             keys = self.keys[start : start + BATCH]
             yield keys >> 32, keys & 0xFFFFFFFF, self.counts[start : start + BATCH]
 
-    def _number(self, words: frozenset[str]) -> np.ndarray:
-        known = self.vocabulary
-        return np.array([known.setdefault(w, len(known) + 1) for w in sorted(words)], np.int64)
 
-    def _merge(self, batch: list[np.ndarray]) -> None:
-        keys, counts = np.unique(np.concatenate(batch), return_counts=True)
-        places = np.searchsorted(self.keys, keys)
-        seen = places < self.keys.size
-        seen[seen] = self.keys[places[seen]] == keys[seen]
-        self.counts[places[seen]] += counts[seen].astype(np.uint32)
-        self.keys = np.insert(self.keys, places[~seen], keys[~seen])
-        self.counts = np.insert(self.counts, places[~seen], counts[~seen])
+def count_pairs(
+    documents: Iterable[Sequence[frozenset[str]]],
+    progress: Callable[[str, int, int], None] | None = None,
+) -> PairCounts:
+    text = _NumberedText(documents)
+    size = len(text.vocabulary) + 1
+    frequencies = np.zeros(LAST_TALLIED + 2, dtype=np.int64)
+    as_first, as_second = text.pairs_by_first_word(), np.zeros(size)
+    keys, counts, least = np.empty(0, np.int64), np.empty(0, np.uint32), 1
+    ranges = list(_ranges(as_first))
+    for done, (low, high) in enumerate(ranges):
+        if progress:
+            progress("Counting pairs of words", done, len(ranges))
+        new_keys, new_counts = np.unique(text.pairs(low, high), return_counts=True)
+        tallied = np.minimum(new_counts, LAST_TALLIED + 1)
+        frequencies += np.bincount(tallied, minlength=frequencies.size)
+        as_second += np.bincount(new_keys & 0xFFFFFFFF, new_counts, size)
+        often = new_counts >= least
+        keys = np.concatenate([keys, new_keys[often]])
+        counts = np.concatenate([counts, new_counts[often].astype(np.uint32)])
+        if keys.size > MOST_PAIRS:
+            least = int(np.partition(counts, -MOST_PAIRS - 1)[-MOST_PAIRS - 1]) + 1
+            often = counts >= least
+            keys, counts = keys[often], counts[often]
+    return PairCounts(text.vocabulary, keys, counts, least, frequencies[:-1], as_first, as_second)
+
+
+def _ranges(pairs_by_word: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Runs of word numbers that begin at most `BATCH` pairs, or else are one word long."""
+    before = np.concatenate([[0], np.cumsum(pairs_by_word)])
+    low = 0
+    while low < pairs_by_word.size:
+        high = max(int(np.searchsorted(before, before[low] + BATCH, "right")) - 1, low + 1)
+        yield low, high
+        low = high
+
+
+class _NumberedText:
+    """All sentences end to end. An empty one follows each document, so no pair spans two."""
+
+    def __init__(self, documents: Iterable[Sequence[frozenset[str]]]) -> None:
+        self.vocabulary: dict[str, int] = {}
+        words, starts = array("I"), array("q", [0])
+        for document in documents:
+            for sentence in document:
+                words.extend(self._numbers(sentence))
+                starts.append(len(words))
+            starts.append(len(words))
+            if max(len(words), len(starts)) > MOST_WORDS:
+                raise InputError(
+                    f"The corpus has more than {MOST_WORDS:,} nouns and verbs. Use a part of it."
+                )
+        self._words = np.frombuffer(words, dtype=np.uintc)
+        self._starts = np.frombuffer(starts, dtype=np.int64)
+
+    def pairs_by_first_word(self) -> np.ndarray:
+        totals = np.zeros(len(self.vocabulary) + 1)
+        for start in range(0, self._words.size, BATCH):
+            places = np.arange(start, min(start + BATCH, self._words.size))
+            totals += np.bincount(self._words[places], self._following(places)[1], totals.size)
+        return totals
+
+    def pairs(self, low: int, high: int) -> np.ndarray:
+        """A key for each occurrence of a pair whose first word is in `range(low, high)`."""
+        places = np.flatnonzero((self._words >= low) & (self._words < high))
+        starts, lengths = self._following(places)
+        seconds = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+        seconds += np.arange(seconds.size)
+        keys = np.repeat(self._words[places].astype(np.int64) << 32, lengths)
+        keys |= self._words[seconds]
+        return keys
+
+    def _following(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The start and length of the sentence after the word at each place."""
+        sentences = np.searchsorted(self._starts, places, "right")
+        starts = self._starts[sentences]
+        return starts, self._starts[sentences + 1] - starts
+
+    def _numbers(self, sentence: frozenset[str]) -> list[int]:
+        known = self.vocabulary
+        if len(known) >= MOST_DISTINCT_WORDS:
+            return [known[word] for word in sentence if word in known]
+        return [known.setdefault(word, len(known) + 1) for word in sorted(sentence)]

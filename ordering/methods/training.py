@@ -45,7 +45,9 @@ def training_for(study: Study, material: Material, train: Study | None) -> Train
     # Ids such as "t1" recur in unrelated studies, so an id alone does not make a group shared.
     ours, theirs = _texts_by_group(study), _texts_by_group(train)
     shared = frozenset(group for group in ours if ours[group] & theirs[group])
-    return Training(Material(train, progress=material.progress), _examples(train), shared)
+    corpus = material.corpus if material.corpus and material.corpus.suits(train.language) else None
+    trained_on = Material(train, corpus=corpus, progress=material.progress)
+    return Training(trained_on, _examples(train), shared)
 
 
 def _examples(study: Study) -> tuple[Example, ...]:

@@ -8,11 +8,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ordering.methods.features import incidence, vocabulary_of
-from ordering.methods.pair_counts import PairCounts, pair_keys
+from ordering.methods.pair_counts import LAST_TALLIED, PairCounts, count_pairs, pair_keys
 
-# Good-Turing discounts the counts up to this one; higher counts are trusted.
-LAST_DISCOUNTED = 5
-_TRUSTED = LAST_DISCOUNTED + 1
+# Good-Turing discounts the counts below this one, and trusts the rest.
+_TRUSTED = LAST_TALLIED
 
 
 def discounts(frequencies: np.ndarray) -> np.ndarray:
@@ -35,26 +34,24 @@ def discounts(frequencies: np.ndarray) -> np.ndarray:
 
 
 class TransitionModel:
-    """P(word in the next sentence | word in this one), from documents as lists of word sets."""
+    """P(word in the next sentence | word in this one)."""
 
-    def __init__(self, documents: Iterable[Sequence[frozenset[str]]]) -> None:
-        self._pairs = pairs = PairCounts(documents)
-        size = len(pairs.vocabulary) + 1
-        frequencies = np.zeros(_TRUSTED + 2, dtype=np.int64)
-        totals = np.zeros(size)
+    def __init__(self, source: PairCounts | Iterable[Sequence[frozenset[str]]]) -> None:
+        """Learn from counts, or from documents as lists of word sets."""
+        self._pairs = pairs = source if isinstance(source, PairCounts) else count_pairs(source)
+        self._discounts = discounts(pairs.frequencies)
+        totals, size = pairs.as_first, pairs.as_first.size
         # Starting from one leaves some probability for every word, the unknown one included.
-        followers = np.ones(size)
-        for before, after, counts in pairs.batches():
-            frequencies += np.bincount(np.minimum(counts, _TRUSTED + 1), minlength=_TRUSTED + 2)
-            totals += np.bincount(before, counts, size)
-            followers += np.bincount(after, counts, size)
-        self._discounts = discounts(frequencies[:-1])
+        followers = pairs.as_second + 1
 
-        freed = np.zeros(size)
+        freed, dropped = np.zeros(size), totals.copy()
         unseen_followers = np.full(size, followers.sum())
         for before, after, counts in pairs.batches():
             freed += np.bincount(before, self._discount(counts), size)
+            dropped -= np.bincount(before, counts, size)
             unseen_followers -= np.bincount(before, followers[after], size)
+        # Pairs too rare to keep count as unseen, and bring their whole share with them.
+        freed += dropped
         # A word with only trusted counts frees nothing, which would make new pairs impossible.
         # It gets one more observation to share among them, as does a word never seen.
         extra = freed == 0

@@ -9,7 +9,7 @@ from ordering.text.words import normalised, split_words
 
 WordClass = Literal["noun", "verb", "adjective", "adverb", "other"]
 
-CACHED_WORDS = 100_000
+CACHED_WORDS = 500_000
 CACHED_SENTENCES = 20_000
 
 

@@ -3,13 +3,12 @@
 import numpy as np
 
 from ordering.methods.experts.expert import Expert, Preferences
-from ordering.methods.features import nouns_and_verbs
 from ordering.methods.material import TopicText
 
 
 def _prepare(topic: TopicText) -> Preferences:
     material = topic.material
-    sentences = [nouns_and_verbs(material.analyser, extract.text) for extract in topic.extracts]
+    sentences = material.transition_features([extract.text for extract in topic.extracts])
     follows = np.exp(material.transitions.mean_log_probabilities(sentences))
     # With P(v|u) and P(u|v) scaled to sum to 1, (1 + P(v|u) − P(u|v)) / 2 is P(v|u) itself.
     matrix = follows / (follows + follows.T)

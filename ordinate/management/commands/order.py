@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from ordering.methods import METHODS, method_named, order_topics
+from ordering.methods import METHODS, Material, method_named, order_topics, read_corpus
 from ordinate.management.base import FileCommand
 from studies.corpus import Study, SystemOrdering, Topic, dump_study, read_study
 from studies.corpus.model import Round
@@ -27,6 +27,12 @@ class Command(FileCommand):
             metavar="FILE",
             help="the study file to learn from (default: the other groups of the file to order)",
         )
+        parser.add_argument(
+            "--corpus",
+            metavar="FILE",
+            help="articles for the transition model: JSON Lines with `text`, or a zip or folder "
+            "of text files (default: the study's own articles)",
+        )
         parser.add_argument("--seed", type=int, default=0, help="settles ties (default: 0)")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -41,8 +47,12 @@ class Command(FileCommand):
                 f"{method.name} runs untrained. Give --train a study file that has some."
             )
         with self.progress() as progress:
+            corpus = None
+            if options["corpus"] is not None:
+                corpus = read_corpus(options["corpus"], language=study.language, progress=progress)
+            material = Material(study, corpus=corpus, progress=progress)
             orders = order_topics(
-                study, method.name, train=train, seed=options["seed"], progress=progress
+                study, method.name, train=train, seed=options["seed"], material=material
             )
         self.stdout.write(dump_study(self._with_orders(study, method.name, orders)), ending="")
 
