@@ -17,5 +17,6 @@ urlpatterns = [
     path("judge/", include("evaluation.urls")),
     path("", include("evaluation.round_urls")),
     path("", include("evaluation.result_urls")),
+    path("", include("evaluation.experiment_urls")),
     path("", include("evaluation.monitoring_urls")),
 ]

@@ -37,6 +37,17 @@ def latest_run(study: Study, kind: str, **arguments: Any) -> Run | None:
     return runs.filter(state=Run.State.RUNNING).first() or runs.order_by("id").last()
 
 
+def cancel_run(*, run: Run) -> None:
+    """A run that has ended is left as it is. One under way stops at its next report of progress.
+
+    Cancel only kinds of run that write nothing but their result.
+    """
+    with locked(run.study_id):
+        Run.objects.filter(pk=run.pk, state__in=Run.ACTIVE).update(
+            state=Run.State.CANCELLED, finished=timezone.now()
+        )
+
+
 def claim_run() -> Run | None:
     """Take the oldest run that is waiting, or whose worker has died."""
     running = Run.objects.filter(state=Run.State.RUNNING)

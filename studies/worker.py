@@ -27,7 +27,7 @@ MOST_ATTEMPTS = 3
 
 
 class Superseded(Exception):
-    """The run is no longer this worker's to finish."""
+    """The run is no longer this worker's to finish: another took it, or it was cancelled."""
 
 
 class Heartbeat:
@@ -100,4 +100,4 @@ def execute(run: Run) -> None:
         outcome["error"] = f"Unexpected {type(error).__name__}. The server's log has the details."
     if heartbeat.mine.update(finished=timezone.now(), **outcome):
         same = Run.objects.filter(fingerprint=run.fingerprint, id__lt=run.pk)
-        same.filter(state__in=[Run.State.DONE, Run.State.FAILED]).delete()
+        same.exclude(state__in=Run.ACTIVE).delete()

@@ -12,6 +12,7 @@ class Run(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     ACTIVE = (State.QUEUED, State.RUNNING)
 

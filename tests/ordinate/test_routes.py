@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from evaluation.experiment_runs import start_experiment
 from ordinate.accounts import sign_in_path
 from ordinate.api.tokens import issue_token
 from ordinate.importing.imports import create_import
@@ -18,7 +19,9 @@ from ordinate.transfer import import_study
 from studies.corpus.intake.findings import SourceFile
 from studies.desk.entry import COOKIE
 from studies.links import issue_link
+from studies.models import Run
 from studies.recruiting import save_open_link
+from studies.worker import execute
 from tests import builders
 from tests.monitored import monitored
 
@@ -85,6 +88,12 @@ WHO_MAY = {
     "results-annotators": may(TEAM),
     "results-judges": may(TEAM),
     "results-systems": may(TEAM),
+    "experiments": may(TEAM),
+    "experiment": may(TEAM, pk="experiment"),
+    "experiment-cancel": may(TEAM, pk="experiment"),
+    "experiment-download": may(TEAM, pk="experiment"),
+    "why-topics": may(TEAM),
+    "why": may(TEAM, pk="topic"),
     "export": may(TEAM),
     "export-study": may(TEAM),
     "export-report": may(TEAM, name="format"),
@@ -132,6 +141,9 @@ WHO_MAY = {
     "api:retry": may(TEAM, id="round"),
     "api:runs": may(TEAM),
     "api:run": may(TEAM, id="run"),
+    "api:experiments": may(TEAM),
+    "api:experiment": may(TEAM, id="experiment"),
+    "api:cancellation": may(TEAM, id="experiment"),
     "api:orderings": may(TEAM),
     "api:grades": may(TEAM),
     "api:notes": may(TEAM),
@@ -181,6 +193,10 @@ def world(owner, store, django_user_model):
         clients[who] = Client(headers={"Authorization": f"Bearer {token}"})
         clients[who].cookies[COOKIE] = token
 
+    experiment = start_experiment(study=study, methods=["random"], seed=0)
+    Run.objects.filter(pk=experiment.pk).update(state=Run.State.RUNNING)
+    execute(experiment)
+
     topic = study.topics.get(key="free")
     rows = {
         "annotator": people["ann"],
@@ -192,6 +208,7 @@ def world(owner, store, django_user_model):
         "document": topic.documents.first(),
         "round": study.rounds.get(),
         "run": study.runs.first(),
+        "experiment": experiment,
         "upload": create_import(study=study, files=[SourceFile("t/a.txt", b"Rain fell.")]),
         "collaborator": mate,
         "api_token": owner.api_tokens.get(),

@@ -1,0 +1,78 @@
+"""`experiment`: scores methods against people, leaving one group out in turn."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from ordering.methods import METHODS, Material
+from ordering.methods.corpus import read_corpus
+from ordinate.management.base import FileCommand
+from studies.corpus import InputError, read_study
+
+PIPE_WIDTH = 160
+
+
+class Command(FileCommand):
+    help = "Score methods against the people in a study file, leaving one group out in turn."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="a study file with people's orderings")
+        parser.add_argument(
+            "--methods",
+            required=True,
+            metavar="A,B",
+            help=f"any of {', '.join(METHODS.built_in)}, or plug-ins; options follow colons",
+        )
+        parser.add_argument(
+            "--seed", type=int, default=0, help="settles ties, intervals and tests (default: 0)"
+        )
+        parser.add_argument(
+            "--corpus",
+            metavar="PATH",
+            help="articles for the transition model (default: the study's own)",
+        )
+        parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from evaluation.experiments.experiment import checked_methods, run_experiment
+        from evaluation.experiments.values import as_json
+
+        methods = checked_methods(options["methods"].split(","))
+        if options["seed"] < 0:
+            raise InputError(f"--seed must be 0 or more, not {options['seed']}.")
+        study = read_study(options["file"], warn=self.warn)
+        with self.progress() as progress:
+            path = options["corpus"]
+            corpus = read_corpus(path, language=study.language, progress=progress) if path else None
+            material = Material(study, corpus=corpus)
+            try:
+                result = run_experiment(
+                    study, methods, seed=options["seed"], material=material, progress=progress
+                )
+            except InputError as error:
+                raise InputError(f"{options['file']}: {error}") from None
+        for name, method in result["methods"].items():
+            if "reason" in method:
+                self.warn(f"{name} has no scores. {method['reason']}")
+        if options["json"]:
+            self.stdout.write(as_json(result))
+        else:
+            self.print_tables(result, colour=not options["no_color"])
+
+    def print_tables(self, result: dict[str, Any], *, colour: bool) -> None:
+        from rich.console import Console
+
+        from evaluation.experiments.terminal import experiment_blocks
+
+        terminal = self.stdout.isatty()
+        console = Console(
+            width=None if terminal else PIPE_WIDTH,
+            force_terminal=terminal and colour,
+            legacy_windows=False,
+        )
+        with console.capture() as captured:
+            for block in experiment_blocks(result):
+                console.print(block)
+        text = f"{captured.get()}\nSignature: {result['signature']}"
+        # A letter that the output's encoding lacks is escaped, so that it cannot end the command.
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
