@@ -2,10 +2,10 @@ import pytest
 
 from evaluation.erasing import erase_identity
 from evaluation.loading import snapshot
+from ordinate.deleting import delete_study
 from ordinate.demo import open_demo
 from studies.links import find_link, revoke_links
 from studies.models import Extract, Participant, Run, Study
-from studies.models.study import HIDDEN
 from tests import builders
 
 LOADED = [("demo", "en"), ("demo-ja", "ja"), ("demo-zh", "zh-Hans")]
@@ -47,9 +47,9 @@ def test_erasing_the_visitors_loads_nothing_again(owner, new_pseudonym):
     assert [link_at(path).participant.study.slug for path in new.values()] == ["demo", "demo"]
 
 
-def test_only_a_missing_demo_comes_back(owner):
+def test_only_a_deleted_demo_comes_back(owner):
     paths = open_demo(owner=owner)
-    Study.objects.filter(slug="demo-ja").update(slug=f"{HIDDEN}deleted")
+    delete_study(study=Study.objects.get(slug="demo-ja"), confirmation="demo-ja", by=owner)
     assert open_demo(owner=owner) == paths
     assert loaded() == LOADED
 
@@ -58,7 +58,7 @@ def test_an_imported_copy_is_not_taken_for_the_demo(owner, store):
     open_demo(owner=owner)
     demo = Study.objects.get(slug="demo")
     exported = snapshot(demo, whole=True)
-    Study.objects.filter(pk=demo.pk).update(slug=f"{HIDDEN}deleted")
+    delete_study(study=demo, confirmation="demo", by=owner)
     copy = store(exported, "demo")
     assert copy.extra == demo.extra != {}
     assert link_at(open_demo(owner=owner)["Judge"]).participant.study.slug == "demo-2"
