@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from ordinate.api.models import Token
 from ordinate.api.tokens import issue_token, revoke_token
 from studies.corpus import InputError
 from studies.links import public_url
@@ -39,6 +40,6 @@ def new_token(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revocation(request: HttpRequest, pk: int) -> HttpResponse:
-    revoke_token(token=get_object_or_404(cast(User, request.user).api_tokens, pk=pk))
+    revoke_token(token=get_object_or_404(Token, user=request.user, pk=pk))
     messages.success(request, "The token no longer works.")
     return redirect("account")
