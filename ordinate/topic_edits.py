@@ -17,7 +17,7 @@ from studies.corpus import InputError, revising
 from studies.corpus.phrasing import quote, quote_all
 from studies.corpus.revising import Place
 from studies.locking import locked
-from studies.models import Assignment, Extract, Note, Role, Run, Topic
+from studies.models import Assignment, Extract, Link, Note, Role, Run, Topic
 from studies.picking import MOST_PICKED
 from studies.places import recount
 from studies.records import load_topics, text_digest
@@ -36,6 +36,11 @@ def why_fixed(topic: Topic) -> str:
         return "it has orderings by other systems"
     if turns.filter(Q(expires__gte=timezone.now()) | Q(draft__isnull=False)).exists():
         return "someone has begun to order it"
+    # A tab that was left open, or is offline, can still send an answer after its place has lapsed.
+    links = Link.objects.filter(role=Role.ANNOTATOR, revoked=None)
+    waiting = turns.exclude(state=Assignment.State.SKIPPED).filter(participant__links__in=links)
+    if key := waiting.values_list("participant__key", flat=True).first():
+        return f"{quote(key)} was given it, and can still answer unless you revoke their link"
     if Run.objects.filter(study=topic.study_id, kind=FREEZE, state__in=Run.ACTIVE).exists():
         return "a judging round is being prepared"
     return ""
@@ -137,7 +142,7 @@ def _check_reference(text: corpus.Topic, order: Sequence[str]) -> None:
 
 
 def _clear_turns(topic: Topic) -> None:
-    """Only skipped and lapsed turns are left, which hold no work and start from the old text."""
+    """Only skipped turns are left, and lapsed ones of people without a link. None holds work."""
     Assignment.objects.filter(task__topic=topic).delete()
     recount(topic.tasks.all())
 
