@@ -2,15 +2,17 @@
 
 from evaluation.models import FrozenText
 from ordering.models import SystemOrdering
+from studies.corpus import InputError
 from studies.inviting import free_keys
 from studies.links import revoke_links
 from studies.locking import locked
-from studies.models import Participant, Role
+from studies.models import Participant, Role, Run, Study
 
 
 def erase_identity(*, participant: Participant, new_pseudonym: bool = False) -> None:
     """`new_pseudonym` is for an imported id that is itself a name. Nothing can be undone."""
     with locked(participant.study_id):
+        _forget_uploads(participant.study)
         participant.refresh_from_db()
         # A file's own keys on a participant are facts about the person, such as an address.
         participant.identity, participant.recruitment, participant.extra = "", {}, {}
@@ -19,6 +21,14 @@ def erase_identity(*, participant: Participant, new_pseudonym: bool = False) -> 
         if new_pseudonym:
             _rename(participant)
         participant.save(update_fields=["key", "identity", "recruitment", "extra"])
+
+
+def _forget_uploads(study: Study) -> None:
+    """All of them, with their previews: a name cannot be sought reliably in a zip or a workbook."""
+    if study.runs.filter(kind="import", state__in=Run.ACTIVE).exists():
+        raise InputError("Files are being imported, and may name this person. Erase after that.")
+    study.imports.all().delete()
+    study.runs.filter(kind__in=("preview", "import"), state=Run.State.FAILED).delete()
 
 
 def _rename(participant: Participant) -> None:

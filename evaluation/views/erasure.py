@@ -7,6 +7,7 @@ from django.views.decorators.http import require_http_methods
 
 from evaluation.erasing import erase_identity
 from studies.access import study_view
+from studies.corpus import InputError
 from studies.models import Study
 
 
@@ -17,6 +18,11 @@ def erasure(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "evaluation/erasure.html", {"study": study, "person": person})
     # The box holds the id to be replaced, so that a second click does not replace the new one.
-    erase_identity(participant=person, new_pseudonym=request.POST.get("replace") == person.key)
+    replace = request.POST.get("replace") == person.key
+    try:
+        erase_identity(participant=person, new_pseudonym=replace)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("person-erasure", study.slug, pk)
     messages.success(request, f"The identity is erased. The answers stay under {person.key}.")
     return redirect("person", study.slug, pk)

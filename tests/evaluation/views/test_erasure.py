@@ -2,7 +2,11 @@ import io
 
 from django.core.management import call_command
 
+from ordinate.importing.imports import confirm_import, create_import
+from ordinate.models import Import, Piece
+from studies.corpus.intake.findings import SourceFile
 from studies.links import find_link, issue_link
+from tests import builders
 from tests.monitored import monitored
 
 FILE = "/studies/storms/export/study.json"
@@ -39,3 +43,21 @@ def test_an_id_that_is_a_name_is_replaced_everywhere_and_once(store, researcher)
     for _ in range(2):
         researcher.post(f"/studies/storms/people/{cat.pk}/erase/", {"replace": "cat"})
     assert researcher.get(FILE).text == before.replace('"cat"', '"A1"')
+
+
+def test_no_upload_keeps_or_brings_back_an_erased_name(store, researcher):
+    study = store(builders.study())
+    files = [SourceFile("ann.csv", b"topic,annotator,order\nt1,Ann Example,a b c d\n")]
+    first, _ = (create_import(study=study, files=files) for _ in range(2))
+    ann = study.participants.create(key="A1", identity="Ann Example")
+    builders.run_background_work()
+    confirm_import(upload=first)
+    erase = f"/studies/storms/people/{ann.pk}/erase/"
+    assert "Files are being imported" in researcher.post(erase, follow=True).text
+    builders.run_background_work()
+    assert Piece.objects.exists()
+    researcher.post(erase)
+    assert not Piece.objects.exists()
+    assert not Import.objects.exists()
+    assert study.participants.get().identity == ""
+    assert ann.assignments.get().state == "done"
