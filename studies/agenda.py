@@ -47,9 +47,13 @@ class Agenda:
         self.turns = [Turn(*row) for row in rows.values_list(*columns)]
         self.main_done = [t for t in self._first_turns(Purpose.MAIN) if t.state == State.DONE]
 
+    @property
+    def is_under_cap(self) -> bool:
+        return self._allowance(len(self.main_done)) > 0
+
     def next(self) -> tuple[Task, bool] | None:
         """The task to hand out now, and whether it is a repeat."""
-        main = self._least_covered() if self._allowance(len(self.main_done)) else None
+        main = self._least_covered() if self.is_under_cap else None
         if main and (practice := self._unseen(Purpose.PRACTICE)):
             return practice[0], False
         if checks := self._checks_due(len(self.main_done), finished=main is None):

@@ -38,7 +38,7 @@ def hand_out(
                 # Its place is freed, so that the person can be given work in an open round.
                 change_state(assignment, State.LAPSED)
                 assignment.save(update_fields=["state", "expires"])
-            elif assignment.state == State.RESERVED or _has_room(assignment):
+            elif assignment.state == State.RESERVED or _can_resume(assignment):
                 reserve(assignment)
                 assignment.save(update_fields=["state", "expires"])
                 return assignment
@@ -55,10 +55,12 @@ def hand_out(
     return None
 
 
-def _has_room(assignment: Assignment) -> bool:
+def _can_resume(assignment: Assignment) -> bool:
     task = assignment.task
-    needs_no_place = assignment.repeat or task.topic.purpose != Topic.Purpose.MAIN
-    return needs_no_place or task.taken < task.pool.per_topic
+    if assignment.repeat or task.topic.purpose != Topic.Purpose.MAIN:
+        return True
+    has_room = task.taken < task.pool.per_topic
+    return has_room and Agenda(assignment.participant, assignment.role).is_under_cap
 
 
 def reserve(assignment: Assignment) -> None:

@@ -125,3 +125,14 @@ def test_a_crowd_cannot_share_the_last_place(store):
     with ThreadPoolExecutor(len(people)) as threads:
         list(threads.map(ask, people))
     assert (Assignment.objects.count(), taken()) == (1, [1])
+
+
+def test_a_lapsed_topic_that_comes_free_does_not_take_someone_past_the_cap(store):
+    study = store(ordering_study(annotators_per_topic=1, topics_per_person=1))
+    ann = Person(study, "ann")
+    expire(ann)
+    bob = Person(study, "bob")
+    assert (bob.topic, ann.open().topic) == ("t1", "t2")
+    assert ann.finish().topic is None
+    expire(bob)
+    assert ann.open().topic is None
