@@ -107,7 +107,8 @@ def test_the_worker_runs_at_low_priority_and_does_its_work(server):
     worker = wait_until(lambda: worker_of(server))
     lowered = min(os.nice(0) + 10, 19)
     wait_until(lambda: os.getpriority(os.PRIO_PROCESS, worker) == lowered)
-    ask = "from studies.models import Run; print(Run.objects.get(kind='learn').state)"
+    ask = "print(Run.objects.get(kind='learn', study__slug='demo').state)"
+    ask = f"from studies.models import Run; {ask}"
     wait_until(lambda: server.command("shell", "-v0", "-c", ask).strip() in ("done", "failed"))
     assert server.command("shell", "-v0", "-c", ask).strip() == "done", server.log
 
@@ -134,7 +135,7 @@ def test_stopping_leaves_no_child_and_a_restart_keeps_the_links(server, how):
 
     server.start()
     assert [server.links[role] for role in ("Annotator", "Judge")] == list(links.values())[1:]
-    assert visit(links["Researcher"]).text.count('href="/studies/') == 1
+    assert visit(links["Researcher"]).text.count('href="/studies/') == 3
 
 
 @needs_proc
