@@ -1,6 +1,7 @@
 """Reads the options in a method's name, such as "svm:alpha=0.6:classes=noun+verb"."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,3 +61,10 @@ def names_among(text: str, choices: Collection[str]) -> tuple[str, ...]:
     if any(name not in choices for name in names):
         raise ValueError(f"Join any of these with +: {', '.join(choices)}.")
     return tuple(names)
+
+
+def fraction(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < 1:
+            return float(text)
+    raise ValueError("Write a number above 0 and below 1, such as 0.5.")

@@ -2,11 +2,17 @@
 
 from dataclasses import replace
 
+from ordering.methods.bottom_up import BOTTOM_UP
 from ordering.methods.chronological import CHRONOLOGICAL
+from ordering.methods.ensemble import ENSEMBLE
 from ordering.methods.hedge import HEDGE
 from ordering.methods.method import Method
 from ordering.methods.plugins import Registry
+from ordering.methods.position import POSITION
+from ordering.methods.precedence import PRECEDENCE
+from ordering.methods.probabilistic import PROBABILISTIC
 from ordering.methods.shuffle import RANDOM
+from ordering.methods.svm import SVM
 from studies.corpus import InputError
 
 METHODS = Registry(
@@ -15,7 +21,13 @@ METHODS = Registry(
     [
         RANDOM,
         CHRONOLOGICAL,
+        POSITION,
+        PROBABILISTIC,
         HEDGE,
+        PRECEDENCE,
+        BOTTOM_UP,
+        SVM,
+        ENSEMBLE,
     ],
 )
 

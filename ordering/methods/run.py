@@ -1,11 +1,8 @@
 """Runs a method over a study."""
 
-import hashlib
-
-import numpy as np
-
 from ordering.methods.material import Material, Progress
 from ordering.methods.registry import method_named
+from ordering.methods.seeding import topic_generator
 from ordering.methods.training import Training, material_for, training_for
 from studies.corpus import InputError, Study
 
@@ -50,9 +47,3 @@ def order_topics(
         return orders
     finally:
         material.progress = own_progress
-
-
-def topic_generator(seed: int, topic_id: str) -> np.random.Generator:
-    """A generator of the topic's own, so that no topic depends on the draws of another."""
-    digest = hashlib.sha256(f"{seed}:{topic_id}".encode(errors="surrogatepass")).digest()
-    return np.random.default_rng(int.from_bytes(digest))

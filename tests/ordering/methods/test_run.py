@@ -33,6 +33,21 @@ def test_the_result_is_a_permutation_whatever_the_listing_order(method, seed):
 
 
 @every_method
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_groups_own_orderings_never_reach_its_model(method, seed):
+    study = random_study(seed, topics=8)
+    before = order_topics(study, method)
+    own = [topic.id for topic in study.topics if topic.group == "g1"]
+    contrary = study_of(
+        *[with_orders(t, *[before[t.id][::-1]] * 30) if t.id in own else t for t in study.topics]
+    )
+    for after in (order_topics(contrary, method), order_topics(study, method, train=contrary)):
+        assert [after[name] for name in own] == [before[name] for name in own]
+    if method in ("hedge", "bottom-up"):
+        assert order_topics(contrary, method) != before
+
+
+@every_method
 def test_with_nothing_to_go_on_each_topic_has_its_own_draw(method):
     topics = [topic_of([], name, **{n: n for n in "abcdefgh"}) for name in "tu"]
     both = order_topics(study_of(*topics), method)
@@ -45,6 +60,7 @@ def test_with_nothing_to_go_on_each_topic_has_its_own_draw(method):
 def test_one_extract_or_no_topic(method):
     assert order_topics(study_of(topic_of([], orders=["a"], a="x")), method) == {"t": ("a",)}
     assert order_topics(study_of(), method) == {}
+    assert order_topics(study_of(topic_of([])), method) == {"t": ()}
 
 
 def test_hash_seeds_change_no_bit_and_django_is_not_needed():
@@ -57,6 +73,9 @@ study = random_study(1, topics=12)
 material = Material(study)
 for name, order in order_topics(study, "hedge").items():
     print(order, len(order) > 1 and ordering_losses(material, name, order).tolist())
+for method in ("probabilistic", "precedence", "svm:svm=no"):
+    print(order_topics(study, method, material=material))
+assert "sklearn" not in sys.modules
 assert "django" not in sys.modules
 """
     outputs = [
