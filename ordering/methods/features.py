@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ordering.text import Analyser
+from ordering.text.analyser import NOUN_OR_VERB
 from ordering.text.dependencies import parser_named
-
-_NOUNS_AND_VERBS = ("noun", "verb")
 
 
 def content_words(analyser: Analyser, sentence: str) -> frozenset[str]:
@@ -15,21 +14,9 @@ def content_words(analyser: Analyser, sentence: str) -> frozenset[str]:
     untagged = not analyser.has_word_classes
     return frozenset(
         [
-            lemma if untagged or word_class in _NOUNS_AND_VERBS else text
+            lemma if untagged or word_class in NOUN_OR_VERB else text
             for text, lemma, word_class, stop in analyser.tokens(sentence)
             if not stop
-        ]
-    )
-
-
-def nouns_and_verbs(analyser: Analyser, sentence: str) -> frozenset[str]:
-    """Their lemmas, without stop words. Where there is no tagger, every content word counts."""
-    untagged = not analyser.has_word_classes
-    return frozenset(
-        [
-            lemma
-            for _, lemma, word_class, stop in analyser.tokens(sentence)
-            if not stop and (untagged or word_class in _NOUNS_AND_VERBS)
         ]
     )
 
@@ -38,7 +25,7 @@ def transition_features(
     analyser: Analyser, parser: str, sentences: Sequence[str]
 ) -> list[frozenset[str]]:
     """Each sentence's nouns and verbs, and its dependencies if `parser` names a spaCy model."""
-    words = [nouns_and_verbs(analyser, sentence) for sentence in sentences]
+    words = [analyser.nouns_and_verbs(sentence) for sentence in sentences]
     if not parser:
         return words
     return [a | b for a, b in zip(words, parser_named(parser).pairs(sentences), strict=True)]

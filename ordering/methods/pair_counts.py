@@ -142,6 +142,10 @@ class _NumberedText:
 
     def _numbers(self, sentence: frozenset[str]) -> list[int]:
         known = self.vocabulary
-        if len(known) >= MOST_DISTINCT_WORDS:
-            return [known[word] for word in sentence if word in known]
-        return [known.setdefault(word, len(known) + 1) for word in sorted(sentence)]
+        try:
+            return [known[word] for word in sentence]
+        except KeyError:
+            if len(known) >= MOST_DISTINCT_WORDS:
+                return [known[word] for word in sentence if word in known]
+            # Sorted, so that new words get the same numbers in every process.
+            return [known.setdefault(word, len(known) + 1) for word in sorted(sentence)]

@@ -1,14 +1,17 @@
 """What every analyser gives, and the part that word-by-word analysers share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
+from itertools import chain
 from typing import Literal, NamedTuple, Protocol
 
 from ordering.text.words import normalised, split_words
 
 WordClass = Literal["noun", "verb", "adjective", "adverb", "other"]
 
+NOUN_OR_VERB = ("noun", "verb")
 CACHED_WORDS = 500_000
 CACHED_SENTENCES = 20_000
 
@@ -29,6 +32,17 @@ class Analyser(Protocol):
     def tokens(self, sentence: str) -> tuple[Token, ...]:
         """The words of a sentence, without punctuation."""
 
+    def nouns_and_verbs(self, sentence: str) -> frozenset[str]:
+        """Their lemmas, without stop words. Where there is no tagger, every content word counts."""
+
+
+def _nouns_and_verbs(tokens: Iterable[Token], tagged: bool) -> list[str]:
+    return [
+        lemma
+        for _, lemma, word_class, stop in tokens
+        if not stop and (word_class in NOUN_OR_VERB or not tagged)
+    ]
+
 
 class WordAnalyser(ABC):
     """An analyser that looks at one word at a time, and so can remember its answers."""
@@ -37,6 +51,7 @@ class WordAnalyser(ABC):
 
     def __init__(self) -> None:
         self._token = lru_cache(CACHED_WORDS)(self.read_word)
+        self._chunk = lru_cache(CACHED_WORDS)(self._read_chunk)
         self._tokens = lru_cache(CACHED_SENTENCES)(self._read_sentence)
 
     @abstractmethod
@@ -44,6 +59,19 @@ class WordAnalyser(ABC):
 
     def tokens(self, sentence: str) -> tuple[Token, ...]:
         return self._tokens(sentence)
+
+    def nouns_and_verbs(self, sentence: str) -> frozenset[str]:
+        # A corpus is read through here. No word spans a space, so one look-up for each chunk
+        # between spaces replaces the search for words.
+        first, *rest = sentence.split() or [""]
+        if not (opening := self._tokens(first)):
+            opening, rest = self._tokens(sentence), []
+        lemmas = _nouns_and_verbs(opening, self.has_word_classes)
+        return frozenset(chain(lemmas, *map(self._chunk, rest)))
+
+    def _read_chunk(self, chunk: str) -> tuple[str, ...]:
+        tokens = [self._token(word, False) for word in split_words(chunk)]
+        return tuple(_nouns_and_verbs(tokens, self.has_word_classes))
 
     def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
         token = self._token
@@ -63,6 +91,9 @@ class SentenceAnalyser(ABC):
 
     def tokens(self, sentence: str) -> tuple[Token, ...]:
         return self._tokens(sentence)
+
+    def nouns_and_verbs(self, sentence: str) -> frozenset[str]:
+        return frozenset(_nouns_and_verbs(self._tokens(sentence), tagged=True))
 
     def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
         # The taggers take UTF-8, which has no place for half a surrogate pair.

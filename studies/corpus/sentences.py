@@ -2,14 +2,12 @@
 
 import re
 
+from studies.corpus.cjk_sentences import HAS_CJK, split_cjk
+
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\u2029")
 LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028]")
 # Scripts that put no space between words, so that a wrapped line is joined without one.
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
-# A particle after a closing bracket continues the sentence; words like ところが begin a new one.
-CONTINUES_QUOTATION = re.compile(
-    "と(?!ころ[がで]|はいえ|にかく|もかく|ても|りあえず|りわけ|うとう|きどき)|って|など|[、を]"
-)
 
 
 def split_paragraphs(text: str, language: str) -> tuple[tuple[str, ...], ...]:
@@ -29,12 +27,12 @@ def _unwrap(block: str) -> str:
 
 
 def _split_sentences(paragraph: str, code: str) -> tuple[str, ...]:
-    import sentencex
+    # Whatever language the study states, a paragraph that ends so is in Chinese or Japanese.
+    marked = paragraph.rstrip("」』”").endswith("。")
+    if marked or (code in ("ja", "zh") and HAS_CJK.search(paragraph)):
+        sentences = list(split_cjk(paragraph))
+    else:
+        import sentencex
 
-    sentences: list[str] = []
-    for piece in sentencex.segment(code, paragraph):
-        if sentences and sentences[-1].endswith(("」", "』")) and CONTINUES_QUOTATION.match(piece):
-            sentences[-1] += piece
-        else:
-            sentences.append(piece)
+        sentences = sentencex.segment(code, paragraph)
     return tuple(filter(None, map(str.strip, sentences)))
