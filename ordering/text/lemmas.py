@@ -20,7 +20,8 @@ def lemma_of(word: str, language: str) -> str:
     import simplemma
 
     # The dictionaries spell some figures out: "1990s" would become "nineteen-nineties".
-    if any(character.isdigit() for character in word):
+    # They also take a lone letter for a contraction: the "m" of "30 m" would become "be".
+    if (len(word) == 1 and language == "en") or any(character.isdigit() for character in word):
         return word.casefold()
     return simplemma.lemmatize(word, lang=_DICTIONARY_OF.get(language, language)).casefold()
 

@@ -33,6 +33,7 @@ def test_english():
         ("They didn’t see Bush’s dogs, and it's over.", ["see", "bush", "dog"]),
         ("U.S. and US troops may leave us in May.", ["us", "us", "troop", "leave", "may"]),
         ("In the 1990s", ["1990s"]),
+        ("A 30 m wave", ["30", "m", "wave"]),
         ("... !", []),
     ],
 )
