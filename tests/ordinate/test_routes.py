@@ -12,6 +12,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from evaluation.experiment_runs import start_experiment
+from evaluation.experiment_runs import start_experiment
 from ordinate.accounts import sign_in_path
 from ordinate.api.tokens import issue_token
 from ordinate.importing.imports import create_import
@@ -81,6 +82,15 @@ WHO_MAY = {
     "quality": may(TEAM),
     "learning": may(TEAM),
     "learning-retry": may(TEAM),
+    "learning-corpus": may(TEAM),
+    "learning-corpus-cancel": may(TEAM),
+    "learning-corpus-remove": may(TEAM),
+    "experiments": may(TEAM),
+    "experiment": may(TEAM, pk="experiment"),
+    "experiment-cancel": may(TEAM, pk="experiment"),
+    "experiment-download": may(TEAM, pk="experiment"),
+    "why-topics": may(TEAM),
+    "why": may(TEAM, pk="judged_topic"),
     "rounds": may(TEAM),
     "new-round": may(TEAM),
     "round": may(TEAM, pk="round"),
@@ -180,6 +190,8 @@ def world(owner, store, django_user_model):
     study = store(replace(data, topics=(*data.topics, builders.topic("free"))))
     mate, other = map(django_user_model.objects.create_user, ["co-researcher", "other researcher"])
     study.collaborators.add(mate)
+    experiment = start_experiment(study=study, methods=["chronological"], seed=0, nonce="walk")
+    builders.run_background_work()
     import_study(data=builders.study(), slug="elsewhere", owner=other)
 
     clients = {"stranger": Client()}
@@ -207,6 +219,7 @@ def world(owner, store, django_user_model):
         "judged_topic": study.topics.get(key="t1"),
         "document": topic.documents.first(),
         "round": study.rounds.get(),
+        "experiment": experiment,
         "run": study.runs.first(),
         "experiment": experiment,
         "upload": create_import(study=study, files=[SourceFile("t/a.txt", b"Rain fell.")]),
