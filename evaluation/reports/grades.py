@@ -1,103 +1,105 @@
 """How far judges agree with each other, and how they graded each system."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 
-from evaluation.reports.marks import Marks, marks_by_system
-from evaluation.stats import Alpha, PanelConcordance, kendall_w_by_panel, ordinal_alpha
-from studies.corpus import GRADES, Grade, Study, Topic
+import numpy as np
 
-SCORES = {grade: len(GRADES) - place for place, grade in enumerate(GRADES)}
-
-
-@dataclass(frozen=True)
-class GradeShare:
-    grade: str
-    count: int
-    # From 0 to 1.
-    share: float
-
-
-@dataclass(frozen=True)
-class SystemGrades:
-    name: str
-    n: int
-    # Every grade of the scale, best first.
-    grades: tuple[GradeShare, ...]
-    marks: Marks
+from evaluation.reports.comparisons import Comparison, compare_systems
+from evaluation.reports.items import Item, judged_items, numbered, scale_in, score
+from evaluation.reports.prediction import predict_grades
+from evaluation.reports.system_grades import SystemGrades, system_grades
+from evaluation.stats import (
+    Alpha,
+    PanelConcordance,
+    Undefined,
+    kendall_w,
+    kendall_w_by_panel,
+    ordinal_alpha,
+)
+from evaluation.stats.gwet import Coefficient, gwet_ac2, raw_agreement
+from evaluation.stats.judge_pairs import JudgePair, judge_pairs
+from evaluation.stats.severity import Severity, severities
+from studies.corpus import Study
 
 
 @dataclass(frozen=True)
+class Panel:
+    """Two or more judges, and the items that exactly these judges graded."""
+
+    judges: tuple[str, ...]
+    items: int
+    value: float | Undefined
+    chi2: float | Undefined
+    df: int | Undefined
+    p: float | Undefined
+
+
+@dataclass(frozen=True, kw_only=True)
 class GradeAgreement:
     judges: int
     items: int
     answers: int
+    # Best first.
+    scale: tuple[str, ...]
     kendall_w: PanelConcordance
+    # The largest first.
+    panels: tuple[Panel, ...]
     alpha: Alpha
+    ac2: Coefficient
+    raw_agreement: Coefficient
+    pairs: tuple[JudgePair, ...] | Undefined
+    severity: tuple[Severity, ...]
     systems: tuple[SystemGrades, ...]
-
-
-@dataclass(frozen=True)
-class Item:
-    """One text shown to judges. `system` is the first by name of those that gave this text."""
-
-    topic: str
-    round: str
-    system: str
-    by_judge: dict[str, str]
+    comparisons: tuple[Comparison, ...] | Undefined
+    # For τ, Spearman and continuity, the rank correlation with a text's mean grade.
+    prediction: dict[str, Coefficient]
 
 
 def grade_agreement(study: Study) -> GradeAgreement | None:
-    items = [item for topic in study.topics for item in judged_items(topic)]
-    if not items:
+    # Sorted throughout, so that no rounding depends on how the study lists its answers.
+    by_id = sorted(study.topics, key=lambda topic: topic.id)
+    judged = [(topic, list(judged_items(topic))) for topic in by_id if topic.grades]
+    shown = [item for _, own in judged for item in own]
+    if not shown:
         return None
-    scores = [_score(grade) for item in items for grade in item.by_judge.values()]
-    judges = [judge for item in items for judge in item.by_judge]
-    labels = [(item.topic, item.round, item.system) for item in items for _ in item.by_judge]
-    systems = _system_grades(study)
+    scale = scale_in(study)
+    level_of = {grade: level for level, grade in enumerate(scale)}
+    points = np.array([score(grade) for grade in scale], dtype=float)
+    given = [pair for item in shown for pair in sorted(item.by_judge.items())]
+    names = sorted({judge for judge, _ in given})
+    judges = numbered(judge for judge, _ in given)
+    levels = np.array([level_of[grade] for _, grade in given])
+    items = np.repeat(np.arange(len(shown)), [len(item.by_judge) for item in shown])
+    topics = numbered(item.topic for item in shown)[items]
+    scores, columns = points[levels], {"items": items.tolist(), "topics": topics.tolist()}
+    systems = system_grades(study, scale)
     return GradeAgreement(
-        judges=len(set(judges)),
-        items=len(items),
+        judges=len(names),
+        items=len(shown),
         answers=sum(system.n for system in systems),
-        kendall_w=kendall_w_by_panel(scores, items=labels, judges=judges),
-        alpha=ordinal_alpha(scores, items=labels, topics=[label[0] for label in labels]),
+        scale=scale,
+        kendall_w=kendall_w_by_panel(scores, items=items.tolist(), judges=judges.tolist()),
+        panels=_panels(shown),
+        alpha=ordinal_alpha(scores, **columns),
+        ac2=gwet_ac2(scores, scale=points, **columns),
+        raw_agreement=raw_agreement(scores, **columns),
+        pairs=judge_pairs(levels, items, judges, scale=points, names=names),
+        severity=severities(scores, items, judges, topics, names=names),
         systems=systems,
+        comparisons=compare_systems(study),
+        prediction=predict_grades(judged),
     )
 
 
-def judged_items(topic: Topic) -> Iterator[Item]:
-    """Systems with one order in a round are one item, unless a judge graded them differently."""
-    by_system: dict[tuple[str, str], list[Grade]] = defaultdict(list)
-    for grade in topic.grades:
-        by_system[grade.round, grade.system].append(grade)
-    by_text: dict[tuple[str, tuple[str, ...] | str], list[Item]] = defaultdict(list)
-    for (round_id, system), grades in sorted(by_system.items()):
-        ordering = topic.judged_ordering(grades[0])
-        item = Item(topic.id, round_id, system, {grade.judge: grade.grade for grade in grades})
-        by_text[round_id, ordering.order if ordering else system].append(item)
-    for alike in by_text.values():
-        given = {pair for item in alike for pair in item.by_judge.items()}
-        by_judge = dict(given)
-        if len(by_judge) == len(given):
-            yield Item(topic.id, alike[0].round, alike[0].system, by_judge)
-        else:
-            yield from alike
-
-
-def _score(grade: str) -> float:
-    """A table of grades may hold numbers in place of our four words."""
-    return SCORES.get(grade) or float(grade)
-
-
-def _system_grades(study: Study) -> tuple[SystemGrades, ...]:
-    counts = Counter((g.system, g.grade) for topic in study.topics for g in topic.grades)
-    marks = marks_by_system(study)
-    given = {grade for _, grade in counts}
-    scale = GRADES if given <= set(GRADES) else sorted(given, key=_score, reverse=True)
-    systems = []
-    for name in sorted({system for system, _ in counts}):
-        n = sum(counts[name, grade] for grade in scale)
-        shares = tuple(GradeShare(g, counts[name, g], counts[name, g] / n) for g in scale)
-        systems.append(SystemGrades(name, n, shares, marks[name]))
-    return tuple(systems)
+def _panels(items: list[Item]) -> tuple[Panel, ...]:
+    rows = defaultdict(list)
+    for item in items:
+        if len(judges := tuple(sorted(item.by_judge))) > 1:
+            rows[judges].append([score(item.by_judge[judge]) for judge in judges])
+    panels = []
+    for judges, scores in rows.items():
+        w = kendall_w(np.transpose(scores))
+        test = (w, w, w, w) if isinstance(w, Undefined) else (w.value, w.chi2, w.df, w.p)
+        panels.append(Panel(judges, len(scores), *test))
+    return tuple(sorted(panels, key=lambda panel: (-panel.items, panel.judges)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, median
 
 from evaluation.control_texts import REFERENCE, SCRAMBLED
-from evaluation.reports.grades import judged_items
+from evaluation.reports.items import judged_items
 from evaluation.stats.orders import tau_table, to_ranks
 from studies.corpus import GRADES, Study, Topic
 

@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evaluation.reports.grades import GradeAgreement, SystemGrades
+from evaluation.reports.comparisons import COMPARISON_VALUES, STOPPING_WARNING
+from evaluation.reports.grades import GradeAgreement
 from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
 from evaluation.reports.orderings import OrderingAgreement
 from evaluation.reports.report import Report
+from evaluation.reports.system_grades import ACCEPTABLE, SystemGrades
 from evaluation.reports.systems import SystemScores
 from evaluation.stats import Interval, Summary, Undefined
 
@@ -25,6 +27,7 @@ class Row(NamedTuple):
     value: float | None
     n: int | None
     note: str
+    other_system: str = ""
 
 
 def report_rows(report: Report) -> Iterator[Row]:
@@ -96,15 +99,62 @@ def _grade_rows(half: GradeAgreement) -> Iterator[Row]:
     for statistic in ("value", "panels", "chi2", "df", "p"):
         value = getattr(half.kendall_w, statistic)
         yield _row("grades", "kendall_w", statistic, value, half.kendall_w.items)
-    for statistic, value in ({"value": half.alpha.value} | _ends(half.alpha.ci)).items():
-        yield _row("grades", "alpha", statistic, value, half.alpha.items)
+    overall = {"alpha": half.alpha, "ac2": half.ac2, "raw_agreement": half.raw_agreement}
+    for section, coefficients in (("grades", overall), ("prediction", half.prediction)):
+        for measure, found in coefficients.items():
+            for statistic, value in ({"value": found.value} | _ends(found.ci)).items():
+                yield _row(section, measure, statistic, value, found.items)
+    yield from _judge_rows(half)
     for system in half.systems:
-        for given in system.grades:
-            for statistic, value in (("count", given.count), ("share", given.share)):
-                yield _row(
-                    "system_grades", given.grade, statistic, value, system.n, system=system.name
-                )
+        yield from _share_rows(system)
         yield from _mark_rows(system)
+    yield from _comparison_rows(half)
+
+
+def _judge_rows(half: GradeAgreement) -> Iterator[Row]:
+    for panel in half.panels:
+        judges = json.dumps(panel.judges, ensure_ascii=False)
+        for statistic in ("value", "chi2", "df", "p"):
+            value = getattr(panel, statistic)
+            yield _row("panels", "kendall_w", statistic, value, panel.items, pair=(judges, ""))
+    for own in half.severity:
+        for statistic, value in ({"value": own.value} | _ends(own.ci)).items():
+            yield _row("judges", "severity", statistic, value, own.n, pair=(own.judge, ""))
+    if isinstance(half.pairs, Undefined):
+        yield _row("judge_pairs", "kappa", "value", half.pairs)
+        return
+    for pair in half.pairs:
+        who = pair.first, pair.second
+        yield _row("judge_pairs", "kappa", "value", pair.kappa, pair.n, pair=who)
+        yield _row("judge_pairs", "raw_agreement", "value", pair.agreement, pair.n, pair=who)
+        if isinstance(pair.confusion, Undefined):
+            continue
+        for first, counts in zip(half.scale, pair.confusion, strict=True):
+            for second, count in zip(half.scale, counts, strict=True):
+                if count:
+                    yield _row("confusion", first, second, count, pair.n, pair=who)
+
+
+def _share_rows(system: SystemGrades) -> Iterator[Row]:
+    for given in (*system.grades, system.acceptable):
+        if isinstance(given, Undefined):
+            yield _row("system_grades", ACCEPTABLE, "share", given, system.n, system=system.name)
+            continue
+        values = {"count": given.count, "share": given.share} | _ends(given.ci)
+        for statistic, value in values.items():
+            yield _row("system_grades", given.grade, statistic, value, system.n, system=system.name)
+
+
+def _comparison_rows(half: GradeAgreement) -> Iterator[Row]:
+    if isinstance(half.comparisons, Undefined):
+        yield _row("comparisons", "better", "effect", half.comparisons)
+        return
+    yield _row("comparisons", "warning", note=STOPPING_WARNING)
+    for pair in half.comparisons:
+        values = {name: getattr(pair, name) for name in COMPARISON_VALUES} | _ends(pair.ci)
+        for statistic, value in values.items():
+            row = _row("comparisons", "better", statistic, value, pair.n, system=pair.first)
+            yield row._replace(other_system=pair.second)
 
 
 def _mark_rows(system: SystemGrades) -> Iterator[Row]:

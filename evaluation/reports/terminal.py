@@ -23,6 +23,7 @@ LABELS = {
 SUMMARY_HEADS = ("Mean", "95% interval", "SD", "Min", "Max", "Topics")
 MOST_PAIRS_SHOWN = 45
 MOST_GRADES_SHOWN = 11
+MOST_JUDGES_SHOWN = 10
 # Control characters, and the marks that turn the direction of the rest of a line.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -82,13 +83,19 @@ def _grades(half: GradeAgreement) -> Iterator[RenderableType]:
         ["  panels", w.panels],
         ["  chi-squared", w.chi2],
         ["  df", w.df],
-        ["  p", w.p if isinstance(w.p, Undefined) or w.p >= 0.001 else "< 0.001"],
+        ["  p", _p(w.p)],
         ["Krippendorff's alpha (ordinal)", alpha.value],
         ["  95% interval", alpha.ci],
+        ["Gwet's AC2 (quadratic)", half.ac2.value],
+        ["  95% interval", half.ac2.ci],
+        ["Raw agreement", half.raw_agreement.value],
+        ["  95% interval", half.raw_agreement.ci],
     ]
     title = f"Agreement on grades (judges: {half.judges}, items: {half.items})"
     yield from _table(title, ["Measure"], ["Value"], rows)
-    scale = [given.grade for given in half.systems[0].grades]
+    yield from _judges(half)
+    yield from _comparisons(half)
+    scale = half.scale
     if len(scale) > MOST_GRADES_SHOWN:
         yield _plain(f"{len(scale):,} different grades were given; --json counts them.", "dim")
         return
@@ -98,6 +105,45 @@ def _grades(half: GradeAgreement) -> Iterator[RenderableType]:
         ["Grades", *(grade.capitalize() for grade in scale)],
         [[s.name, s.n, *(f"{g.count} ({g.share:.0%})" for g in s.grades)] for s in half.systems],
     )
+
+
+def _judges(half: GradeAgreement) -> Iterator[RenderableType]:
+    if half.judges > MOST_JUDGES_SHOWN:
+        yield _plain("--json has each judge's severity and each pair's kappa.", "dim")
+    elif not isinstance(half.pairs, Undefined):
+        yield from _table(
+            "Severity (above 0 is harsher than the others)",
+            ["Judge"],
+            ["Severity", "95% interval", "Texts"],
+            [[s.judge, s.value, s.ci, s.n] for s in half.severity],
+        )
+        yield from _table(
+            "Pairs of judges",
+            ["Judge", "With"],
+            ["Weighted kappa", "Same grade", "Texts"],
+            [[p.first, p.second, p.kappa, p.agreement, p.n] for p in half.pairs],
+        )
+
+
+def _comparisons(half: GradeAgreement) -> Iterator[RenderableType]:
+    if not isinstance(half.comparisons, Undefined):
+        yield from _table(
+            "Chance of the better grade (0.5 is no difference)",
+            ["System", "Against"],
+            ["Chance", "95% interval", "Holm's p", "Pairs"],
+            [[c.first, c.second, c.effect, c.ci, _p(c.p_holm), c.n] for c in half.comparisons],
+        )
+    if any(found.items for found in half.prediction.values()):
+        yield from _table(
+            "Rank correlation with a text's mean grade",
+            ["Measure"],
+            ["Correlation", "95% interval", "Texts"],
+            [[LABELS[name], c.value, c.ci, c.items] for name, c in half.prediction.items()],
+        )
+
+
+def _p(p: float | Undefined) -> Cell:
+    return p if isinstance(p, Undefined) or p >= 0.001 else "< 0.001"
 
 
 def _summary(summary: Summary) -> list[Cell]:

@@ -1,12 +1,13 @@
 """Measures of agreement on orderings and grades. Needs no Django."""
 
-from evaluation.stats.alpha import Alpha, ordinal_alpha
+from evaluation.stats.alpha import Alpha, interval_alpha, nominal_alpha, ordinal_alpha
 from evaluation.stats.concordance import (
     Concordance,
     PanelConcordance,
     kendall_w,
     kendall_w_by_panel,
 )
+from evaluation.stats.gwet import Coefficient, gwet_ac2, raw_agreement
 from evaluation.stats.orders import continuity, kendall_tau, precision, spearman
 from evaluation.stats.rankings import RankingAgreement, ranking_agreement
 from evaluation.stats.summary import Interval, Summary, summarize
@@ -14,6 +15,7 @@ from evaluation.stats.undefined import Undefined
 
 __all__ = [
     "Alpha",
+    "Coefficient",
     "Concordance",
     "Interval",
     "PanelConcordance",
@@ -21,12 +23,16 @@ __all__ = [
     "Summary",
     "Undefined",
     "continuity",
+    "gwet_ac2",
+    "interval_alpha",
     "kendall_tau",
     "kendall_w",
     "kendall_w_by_panel",
+    "nominal_alpha",
     "ordinal_alpha",
     "precision",
     "ranking_agreement",
+    "raw_agreement",
     "spearman",
     "summarize",
 ]

@@ -4,11 +4,13 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from evaluation.reports.comparisons import COMPARISON_VALUES, STOPPING_WARNING
 from evaluation.reports.formats.base import Format
 from evaluation.reports.grades import GradeAgreement
 from evaluation.reports.measures import AGREEMENT_MEASURES, SYSTEM_MEASURES
 from evaluation.reports.orderings import OrderingAgreement, TauMatrix
 from evaluation.reports.report import Report
+from evaluation.reports.system_grades import SystemGrades
 from evaluation.reports.systems import SystemScores
 from evaluation.stats import Summary, Undefined
 
@@ -65,19 +67,42 @@ def _matrix(matrix: TauMatrix | Undefined) -> dict[str, Any]:
 
 
 def _grades(half: GradeAgreement) -> dict[str, Any]:
+    coefficient = ("value", "ci", "items", "topics")
     return {
-        **_fields(half, "judges", "items", "answers"),
+        **_fields(half, "judges", "items", "answers", "scale"),
         "kendall_w": _fields(half.kendall_w, "value", "panels", "items", "chi2", "df", "p"),
-        "alpha": _fields(half.alpha, "value", "ci", "items", "topics"),
-        "systems": {
-            system.name: {
-                "n": system.n,
-                "counts": {given.grade: given.count for given in system.grades},
-                "shares": {given.grade: given.share for given in system.grades},
-                "marks": asdict(system.marks),
-            }
-            for system in half.systems
-        },
+        "panels": [_fields(p, "judges", "items", "value", "chi2", "df", "p") for p in half.panels],
+        "alpha": _fields(half.alpha, *coefficient),
+        "ac2": _fields(half.ac2, *coefficient),
+        "raw_agreement": _fields(half.raw_agreement, *coefficient),
+        "kappa": _pairs(half.pairs, "first", "second", "n", "kappa", "agreement", "confusion"),
+        "severity": {s.judge: _fields(s, "value", "ci", "n", "topics") for s in half.severity},
+        "systems": {system.name: _system_grades(system) for system in half.systems},
+        "comparisons": _pairs(half.comparisons, "first", "second", "n", "ci", *COMPARISON_VALUES)
+        | {"warning": STOPPING_WARNING},
+        "prediction": {name: _fields(c, *coefficient) for name, c in half.prediction.items()},
+    }
+
+
+def _pairs(pairs: tuple[object, ...] | Undefined, *names: str) -> dict[str, Any]:
+    if isinstance(pairs, Undefined):
+        return {"pairs": None, "reason": pairs.reason}
+    return {"pairs": [_fields(pair, *names) for pair in pairs]}
+
+
+def _system_grades(system: SystemGrades) -> dict[str, Any]:
+    acceptable = system.acceptable
+    return {
+        **_fields(system, "n", "topics", "judges"),
+        "counts": {given.grade: given.count for given in system.grades},
+        "shares": {given.grade: given.share for given in system.grades},
+        "intervals": {given.grade: _fields(given, "ci") for given in system.grades},
+        "acceptable_or_better": (
+            {"count": None, "share": None, "ci": None, "reason": acceptable.reason}
+            if isinstance(acceptable, Undefined)
+            else _fields(acceptable, "count", "share", "ci")
+        ),
+        "marks": asdict(system.marks),
     }
 
 

@@ -63,7 +63,7 @@ def test_json_has_the_promised_keys():
 
 def test_in_json_every_null_has_a_reason_beside_it():
     with_nulls = [found for found in objects(as_json(SPARSE)) if None in found.values()]
-    assert len(with_nulls) == 10
+    assert len(with_nulls) >= 23
     assert all(found["reason"] for found in with_nulls)
 
 
@@ -93,7 +93,7 @@ def test_csv_and_json_give_the_same_numbers():
         ),
     ]:
         assert float(cell(rows, **wanted)) == expected
-    assert len({tuple(row.values())[:7] for row in rows}) == len(rows)
+    assert len({(*tuple(row.values())[:7], row["other_system"]) for row in rows}) == len(rows)
 
 
 def test_csv_carries_notices_signature_and_reasons():

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from evaluation.stats import ordinal_alpha, undefined
-from evaluation.stats.alpha import RESTS_ON_ONE_TOPIC
+from evaluation.stats.jackknife import RESTS_ON_ONE_TOPIC
 
 
 def oracle(table):

@@ -1,0 +1,219 @@
+"""The tables on agreement between judges, and on the grades that each system got."""
+
+from evaluation.reports.comparisons import STOPPING_WARNING, Comparison
+from evaluation.reports.grades import GradeAgreement
+from evaluation.reports.report import Report
+from evaluation.reports.tables.judges import judge_tables
+from evaluation.reports.tables.systems import MEASURE_NAMES
+from evaluation.reports.tables.table import Cell, Column, Table
+from evaluation.stats import Undefined
+
+SYSTEM = Column("System", "text")
+PAIR = (SYSTEM, Column("Against", "text"))
+
+
+def grade_tables(report: Report) -> list[Table]:
+    """Empty where nobody has graded. Tables that would have no rows are left out."""
+    return tables_of_grades(report.grades) if report.grades else []
+
+
+def tables_of_grades(half: GradeAgreement) -> list[Table]:
+    tables = [
+        _agreement(half),
+        _shares(half),
+        _acceptable(half),
+        _comparisons(half),
+        _settling(half),
+        _prediction(half),
+        *judge_tables(half),
+        *_marks(half),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _agreement(half: GradeAgreement) -> Table:
+    w = half.kendall_w
+    coefficients = {
+        "Krippendorff's alpha, ordinal": half.alpha,
+        "Gwet's AC2, quadratic": half.ac2,
+        "Raw agreement": half.raw_agreement,
+    }
+    return Table(
+        key="grade-agreement",
+        title="Agreement between judges",
+        meaning=(
+            f"Judges: {half.judges:,}; texts: {half.items:,}; grades: {half.answers:,}. 1 is full "
+            f"agreement. W asks whether judges rank the texts alike (panels averaged: "
+            f"{w.panels:,}). Alpha and AC2 ask whether they give the same grade, beyond chance. "
+            "Raw agreement is how often two judges do. The intervals hold for these judges on "
+            "new topics."
+        ),
+        columns=(
+            Column("Measure", "text"),
+            Column("Value"),
+            Column("95% interval"),
+            Column("Texts", "count"),
+        ),
+        rows=(
+            ("Kendall's W", w.value, None, w.items),
+            *((name, c.value, c.ci, c.items) for name, c in coefficients.items()),
+        ),
+    )
+
+
+def _shares(half: GradeAgreement) -> Table:
+    return Table(
+        key="grade-shares",
+        title="Each system's share of each grade",
+        meaning=(
+            "Systems that gave the same order are each credited with its grade. The intervals "
+            "allow for other topics and other judges."
+        ),
+        columns=(
+            SYSTEM,
+            Column("Grade", "text"),
+            Column("Share", "share"),
+            Column("95% interval", "share"),
+            Column("Count", "count"),
+            Column("Grades", "count"),
+        ),
+        rows=tuple(
+            (system.name, given.grade, given.share, given.ci, given.count, system.n)
+            for system in half.systems
+            for given in system.grades
+        ),
+    )
+
+
+def _acceptable(half: GradeAgreement) -> Table:
+    return Table(
+        key="acceptable-or-better",
+        title="Acceptable or better",
+        meaning=(
+            "The share of a system's grades that are perfect or acceptable. The interval allows "
+            "for other topics and other judges, so it is wide where judges are few."
+        ),
+        columns=(
+            SYSTEM,
+            Column("Share", "share"),
+            Column("95% interval", "share"),
+            *(Column(name, "count") for name in ("Grades", "Topics", "Judges")),
+        ),
+        rows=tuple(
+            (s.name, s.acceptable.share, s.acceptable.ci, s.n, s.topics, s.judges)
+            for s in half.systems
+            if not isinstance(s.acceptable, Undefined)
+        ),
+    )
+
+
+def _comparisons(half: GradeAgreement) -> Table:
+    pairs = half.comparisons
+    rows: list[tuple[Cell, ...]]
+    if isinstance(pairs, Undefined):
+        rows = [(None, None, pairs, pairs, pairs, pairs, None, None)]
+    else:
+        rows = [(c.first, c.second, c.effect, c.ci, c.p, c.p_holm, _record(c), c.n) for c in pairs]
+    return Table(
+        key="system-comparisons",
+        title="Which system beats which",
+        meaning=(
+            "How often a judge gives the first system the better grade on a topic, a tie counting "
+            "half: 50% is no difference. The test allows for both topics and judges. Go by Holm's "
+            "p, which is corrected for the number of comparisons; the intervals are not."
+        ),
+        columns=(
+            *PAIR,
+            Column("Better", "share"),
+            Column("95% interval", "share"),
+            Column("p", "p"),
+            Column("Holm's p", "p"),
+            Column("Won, tied, lost", "text"),
+            Column("Pairs", "count"),
+        ),
+        rows=tuple(rows),
+    )
+
+
+def _record(pair: Comparison) -> str:
+    return f"{pair.wins}, {pair.ties}, {pair.losses}"
+
+
+def _settling(half: GradeAgreement) -> Table:
+    pairs = () if isinstance(half.comparisons, Undefined) else half.comparisons
+    return Table(
+        key="open-comparisons",
+        title="What would settle the open comparisons",
+        meaning=(
+            "About how many more pairs of grades, from new topics and new judges, would give an "
+            "80% chance of a significant result if the true difference is the one seen so far. "
+            f"Early differences are often too large, so expect to need more. {STOPPING_WARNING}"
+        ),
+        columns=(
+            *PAIR,
+            Column("Interval width", "share"),
+            Column("Pairs so far", "count"),
+            *(Column(f"More {name}", "count") for name in ("pairs", "topics", "judges")),
+        ),
+        rows=tuple(
+            (c.first, c.second, c.width, c.n, c.more_pairs, c.more_topics, c.more_judges)
+            for c in pairs
+            if not c.significant
+        ),
+    )
+
+
+def _prediction(half: GradeAgreement) -> Table:
+    return Table(
+        key="grade-prediction",
+        title="Do the measures predict the grades?",
+        meaning=(
+            "The rank correlation, over texts, between closeness to the annotators' orders and "
+            "the mean grade. At 1 the measure ranks texts as the judges do; at 0 it says nothing. "
+            "A human anchor is not compared with its own author."
+        ),
+        columns=(
+            Column("Measure", "text"),
+            Column("Correlation"),
+            Column("95% interval"),
+            Column("Texts", "count"),
+            Column("Topics", "count"),
+        ),
+        rows=tuple(
+            (MEASURE_NAMES[name], c.value, c.ci, c.items, c.topics)
+            for name, c in half.prediction.items()
+        ),
+    )
+
+
+def _marks(half: GradeAgreement) -> list[Table]:
+    if not any(system.marks.count for system in half.systems):
+        return []
+    counts = Table(
+        key="marks",
+        title="Where texts lose their thread",
+        meaning="Joins that judges marked. Marking is optional: an unmarked text may have faults.",
+        columns=(
+            SYSTEM,
+            Column("Marks per graded text"),
+            Column("Marks", "count"),
+            Column("Grades", "count"),
+        ),
+        rows=tuple((s.name, s.marks.per_text, s.marks.count, s.n) for s in half.systems),
+    )
+    joins = Table(
+        key="marked-joins",
+        title="The most marked joins",
+        meaning="How many of a text's judges lost the thread between these two extracts.",
+        columns=(
+            *(Column(name, "text") for name in ("System", "Topic", "Round", "From", "To")),
+            Column("Marked", "count"),
+            Column("Judges", "count"),
+        ),
+        rows=tuple(
+            (system.name, j.topic, j.round, j.before, j.after, j.marked, j.judges)
+            for system in half.systems
+            for j in system.marks.joins
+        ),
+    )
+    return [counts, joins]

@@ -1,0 +1,99 @@
+"""The tables on single judges, pairs of judges and panels."""
+
+from evaluation.reports.grades import GradeAgreement
+from evaluation.reports.tables.table import Cell, Column, Table
+from evaluation.stats import Undefined
+
+MOST_CONFUSION_TABLES = 15
+JUDGE = Column("Judge", "text")
+TEXTS = Column("Texts", "count")
+
+
+def judge_tables(half: GradeAgreement) -> list[Table]:
+    return [_severity(half), _panels(half), _pairs(half), _confusion(half)]
+
+
+def _severity(half: GradeAgreement) -> Table:
+    furthest_first = sorted(
+        half.severity, key=lambda s: 1 if isinstance(s.value, Undefined) else -abs(s.value)
+    )
+    return Table(
+        key="judge-severity",
+        title="Each judge's severity",
+        meaning=(
+            "By how many points of the scale a judge is below the others on the same texts. "
+            "Above 0 is harsher, below 0 milder. Those furthest from the others come first."
+        ),
+        columns=(JUDGE, Column("Severity"), Column("95% interval"), TEXTS),
+        rows=tuple((s.judge, s.value, s.ci, s.n) for s in furthest_first),
+    )
+
+
+def _panels(half: GradeAgreement) -> Table:
+    return Table(
+        key="judge-panels",
+        title="Kendall's W by panel",
+        meaning=(
+            "A panel is a set of judges who graded the same texts; the largest come first. The "
+            "test is against no agreement, and is approximate in small panels."
+        ),
+        columns=(
+            Column("Judges", "text"),
+            TEXTS,
+            Column("W"),
+            Column("Chi-squared"),
+            Column("df", "count"),
+            Column("p", "p"),
+        ),
+        rows=tuple((", ".join(p.judges), p.items, p.value, p.chi2, p.df, p.p) for p in half.panels),
+    )
+
+
+def _pairs(half: GradeAgreement) -> Table:
+    rows: list[tuple[Cell, ...]]
+    if isinstance(half.pairs, Undefined):
+        rows = [(None, None, half.pairs, half.pairs, None)]
+    else:
+        pairs = sorted(half.pairs, key=lambda pair: -pair.n)
+        rows = [(p.first, p.second, p.kappa, p.agreement, p.n) for p in pairs]
+    return Table(
+        key="judge-pairs",
+        title="Pairs of judges",
+        meaning=(
+            "Cohen's kappa with quadratic weights on the texts that both graded: 1 is the same "
+            "grade every time and 0 is chance. Pairs that share the most texts come first."
+        ),
+        columns=(
+            JUDGE,
+            Column("With", "text"),
+            Column("Weighted kappa"),
+            Column("Same grade", "share"),
+            TEXTS,
+        ),
+        rows=tuple(rows),
+    )
+
+
+def _confusion(half: GradeAgreement) -> Table:
+    pairs = () if isinstance(half.pairs, Undefined) else half.pairs
+    meaning = "How often the second judge gave each grade to texts that the first graded so."
+    if len(pairs) > MOST_CONFUSION_TABLES:
+        meaning += (
+            f" These are the {MOST_CONFUSION_TABLES} of {len(pairs):,} pairs that share the most "
+            "texts; the JSON and CSV reports have all."
+        )
+    return Table(
+        key="judge-confusion",
+        title="Confusion between judges",
+        meaning=meaning,
+        columns=(
+            *(Column(name, "text") for name in ("First judge", "Second judge", "First gave")),
+            *(Column(grade.capitalize(), "count") for grade in half.scale),
+        ),
+        rows=tuple(
+            (pair.first, pair.second, grade, *counts)
+            for pair in sorted(pairs, key=lambda pair: -pair.n)[:MOST_CONFUSION_TABLES]
+            if not isinstance(pair.confusion, Undefined)
+            for grade, counts in zip(half.scale, pair.confusion, strict=True)
+        ),
+    )
