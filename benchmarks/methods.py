@@ -78,7 +78,7 @@ def one_topic(runs: int) -> None:
         print(f"{name:20}" + "".join(f"{1000 * seconds:10.1f}" for seconds in row), flush=True)
     plain = PlainLoop(study)
     loop = partial(plain.greedy, tested[0], [0.2] * 5, topic_generator(0, ""))
-    print(f"{'hedge, plain loop':20}{1000 * cpu(loop):10.1f}{1000 * cpu(loop):10.1f}")
+    print(f"{'hedge, plain loop':20}{1000 * cpu(loop):10.1f}{1000 * cpu(loop):10.1f}", flush=True)
 
 
 def whole_study(topics: int) -> None:

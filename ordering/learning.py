@@ -51,6 +51,8 @@ def learn(*, study: Study, progress: Progress) -> dict[str, int]:
         topics = [replace(t, orderings=tuple(orderings[pk])) for pk, t in text.topics.items()]
         data = load_study(study, topics)
         quick = [name for name, method in METHODS.items() if not method.slow]
+        # Such as those of a plug-in that has been removed, which nothing would keep up to date.
+        MethodOrdering.objects.filter(topic__study=study).exclude(method__in=quick).delete()
         orders = sum(_update_orders(study, data, text, method) for method in quick)
     finally:
         text.material.progress = None

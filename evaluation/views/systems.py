@@ -43,11 +43,12 @@ def systems(request: HttpRequest, study: Study) -> HttpResponse:
 def _scores(study: Study) -> dict[str, Any]:
     data = snapshot(study)
     report = build_report(data)
+    trained = sorted(score_methods(study, data), key=_closest_first)
     return {
         "people": report.orderings,
         "stored": sorted(report.systems, key=_closest_first),
-        "trained": sorted(score_methods(study, data), key=_closest_first),
-        "methods": [method for method in METHODS.values() if not method.slow],
+        "trained": trained,
+        "methods": [METHODS[system.name] for system in trained if system.name in METHODS],
     }
 
 

@@ -50,10 +50,10 @@ class Registry(Mapping[str, T]):
                 from importlib.metadata import entry_points
 
                 # Set first, because a plug-in may consult this registry as it is imported.
-                self._found = found = {}
+                self._found = {}
                 for entry in sorted(entry_points(group=self._group), key=_place):
                     try:
-                        found[entry.name] = self._load(entry, found)
+                        self._found[entry.name] = self._load(entry, self._found)
                     except (Exception, SystemExit) as error:
                         logger.warning(
                             "The plug-in %s is left out. %s: %s",

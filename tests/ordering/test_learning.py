@@ -7,7 +7,7 @@ from ordering import learning
 from ordering.history import load_history
 from ordering.methods import METHODS, hedge, order_topics
 from ordering.models import Losses, MethodOrdering
-from studies.corpus import read_study
+from studies.corpus import InputError, read_study
 from studies.records import store_topics
 from tests.builders import human, study, topic
 from tests.conftest import ROOT
@@ -37,6 +37,19 @@ def test_stores_losses_and_the_orders_that_the_api_gives(stored):
     assert load_history(stored).losses[:, 0] == pytest.approx([0, 1 / 6, 0])
     for method in quick:
         assert stored_orders(method) == order_topics(snapshot(stored, whole=True), method)
+
+
+def test_methods_that_are_slow_or_lack_something_are_skipped(stored, monkeypatch):
+    def refuse(training):
+        raise InputError("The study lacks something.")
+
+    learn(stored)
+    assert len(stored_orders("random")) == len(stored_orders("position")) == 2
+    for name, change in [("random", {"prepare": refuse}), ("position", {"slow": True})]:
+        monkeypatch.setitem(METHODS.built_in, name, replace(METHODS[name], **change))
+    learn(stored)
+    assert stored_orders("random") == stored_orders("position") == stored_orders("bottom-up") == {}
+    assert stored_orders("hedge")
 
 
 def test_running_again_writes_nothing_even_in_a_new_worker(stored):
