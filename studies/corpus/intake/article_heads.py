@@ -3,6 +3,7 @@
 import re
 
 from studies.corpus.intake.findings import FoundDocument
+from studies.corpus.written_dates import AmbiguousDate, BadDate, read_dates
 
 LABELS = {
     "title": ("title", "headline", "見出し", "タイトル", "标题"),
@@ -13,6 +14,8 @@ FIELDS = {label: field for field, labels in LABELS.items() for label in labels}
 LABELLED = re.compile(rf"(?i)\s*({'|'.join(FIELDS)})\s*[:：](.*)")
 SENTENCE_END = re.compile(r"[.。!！,、，:;…][\"'”’」』)\s]*$")
 LONGEST_HEADLINE = 150
+MOST_WORDS_IN_DATELINE = 7
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 DATE_IN_NAME = re.compile(
     r"(?<![0-9])((?:19|20)[0-9]{2})([-_.]?)(0[1-9]|1[0-2])\2(0[1-9]|[12][0-9]|3[01])(?![0-9])"
     r"|([0-9]{4}年[0-9]{1,2}月[0-9]{1,2}日)"
@@ -29,6 +32,8 @@ def read_article(text: str, *, place: str, topic: str, id_: str) -> FoundDocumen
         field = _field(line)
         if field and field not in head:
             head[field] = re.split("[:：]", line, maxsplit=1)[1].strip()
+        elif "dateline" not in head and _is_dateline(line, lines[index + 1 :]):
+            head["dateline"] = line.strip()
         elif "title" not in head and line.strip() and _is_headline(line, lines[index + 1 :]):
             head["title"] = line.strip().removeprefix("# ")
         elif line.strip():
@@ -41,13 +46,26 @@ def read_article(text: str, *, place: str, topic: str, id_: str) -> FoundDocumen
         text="\n".join(lines[start:]),
         title=head.get("title", ""),
         source=head.get("source", ""),
-        published=head.get("published") or _date_in_name(id_),
+        published=head.get("published") or _date_in_name(id_) or head.get("dateline"),
     )
 
 
 def _field(line: str) -> str:
     labelled = LABELLED.match(line)
     return FIELDS.get(labelled[1].lower(), "") if labelled else ""
+
+
+def _is_dateline(line: str, following: list[str]) -> bool:
+    """A date and nothing else, which stands apart from the text."""
+    if not following or (following[0].strip() and not _field(following[0])):
+        return False
+    if len(line.split()) > MOST_WORDS_IN_DATELINE or not YEAR.search(line):
+        return False
+    try:
+        read_dates([line])
+    except BadDate as error:
+        return isinstance(error, AmbiguousDate)
+    return True
 
 
 def _is_headline(line: str, following: list[str]) -> bool:
