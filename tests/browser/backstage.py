@@ -1,10 +1,13 @@
 """Sets up and inspects a running server's database. These run in a process of their own."""
 
+from django.urls import reverse
+
 from evaluation.loading import snapshot
 from ordinate.accounts import first_researcher, sign_in_path
 from ordinate.transfer import import_study
 from studies.links import issue_link, link_path
 from studies.models import Assignment, Study
+from studies.recruiting import PROLIFIC_ID
 
 
 def add_study(data, slug):
@@ -14,6 +17,17 @@ def add_study(data, slug):
 def link(slug, key, role):
     person, _ = Study.objects.get(slug=slug).participants.get_or_create(key=key)
     return link_path(issue_link(participant=person, role=role))
+
+
+def open_link(slug, exit_url):
+    Study.objects.get(slug=slug).open_links.create(
+        role="annotator",
+        code=slug,
+        id_parameter=PROLIFIC_ID,
+        completion_url=exit_url,
+        no_consent_url=exit_url,
+    )
+    return reverse("open-link", args=[slug])
 
 
 def researcher_link():

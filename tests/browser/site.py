@@ -57,6 +57,9 @@ class LiveStudy:
     def judge_link(self, key="J1"):
         return self.site.server.url + self._call("link", self.slug, key, "judge")
 
+    def open_link(self, exit_url):
+        return self.site.server.url + self._call("open_link", self.slug, exit_url)
+
     def researcher_link(self):
         return self.site.server.url + self._call("researcher_link")
 
