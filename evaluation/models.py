@@ -60,3 +60,22 @@ class Grade(Answer):
             ),
             models.CheckConstraint(condition=Q(grade__in=GRADES), name="known_grade"),
         ]
+
+
+class KeptResults(models.Model):
+    """A large study's results for one choice of answers. They can always be worked out again."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+    round = models.CharField(max_length=KEY_LENGTH, blank=True)
+    with_excluded = models.BooleanField()
+    # Names the answers and the release that they came from.
+    basis = models.CharField(max_length=64)
+    version = models.CharField(max_length=40)
+    results = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "round", "with_excluded"], name="one_result_per_choice"
+            )
+        ]

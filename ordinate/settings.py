@@ -164,6 +164,7 @@ RUN_KINDS = {
     "explain": "evaluation.explanation_runs.carry_out",
     "learn": "ordering.learning.learn",
     "corpus": "ordering.corpus_upload.read_upload",
+    "results": "evaluation.dashboards.keep_results",
     "freeze": "evaluation.rounds.freeze",
     "preview": "ordinate.importing.background.preview",
     "import": "ordinate.importing.background.store",

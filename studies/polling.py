@@ -37,13 +37,13 @@ def render_live(
 
     The stamp is taken before the context, so a write in between is seen by the next poll.
     """
-    stamp = stamp_of_values(stamp, _who_counts(study))
+    stamp = stamp_of_values(stamp, who_counts(study))
     if request.headers.get(STAMP_HEADER) == stamp:
         return HttpResponse(status=204)
     return render(request, template, {"study": study, "stamp": stamp, **context()})
 
 
-def _who_counts(study: Study) -> list[object]:
+def who_counts(study: Study) -> list[object]:
     """Edits in place that bear on every page: exclusions, new pseudonyms and topics' purposes."""
     controls = study.topics.exclude(purpose=Topic.Purpose.MAIN)
     return [

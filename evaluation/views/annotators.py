@@ -7,13 +7,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.http import require_safe
 
-from annotator.records import current_orderings
-from evaluation.loading import snapshot
-from evaluation.reports import build_report
+from evaluation.dashboards import Results, render_dashboard
 from evaluation.reports.orderings import TauMatrix
 from studies.access import study_view
 from studies.models import Study
-from studies.polling import render_live, stamp_of
 
 PER_PAGE = 25
 MATRIX_SIDE = 10
@@ -42,20 +39,16 @@ MEASURES = {
 @require_safe
 @study_view
 def annotators(request: HttpRequest, study: Study) -> HttpResponse:
-    return render_live(
-        request,
-        "evaluation/results/annotators.html",
-        study=study,
-        stamp=stamp_of(current_orderings(study), study.topics.all()),
-        context=lambda: _agreement(study, request.GET),
-    )
+    template = "evaluation/results/annotators.html"
+    return render_dashboard(request, study, template, lambda r: _agreement(r, request.GET))
 
 
-def _agreement(study: Study, query: QueryDict) -> dict[str, Any]:
-    agreement = build_report(snapshot(study)).orderings
+def _agreement(results: Results, query: QueryDict) -> dict[str, Any]:
+    agreement = results.report.orderings
     if agreement is None:
-        return {}
+        return {"same_in_every_round": True}
     context = {
+        "same_in_every_round": True,
         "agreement": agreement,
         "measures": [(*words, getattr(agreement, name)) for name, words in MEASURES.items()],
         "topics": Paginator(agreement.topics, PER_PAGE).get_page(query.get("topics")),

@@ -5,30 +5,22 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from evaluation.loading import snapshot
-from evaluation.models import Grade
-from evaluation.reports import build_report
+from evaluation.dashboards import Results, render_dashboard
 from evaluation.reports.grades import SystemGrades
 from studies.access import study_view
 from studies.corpus import GRADES
 from studies.models import Extract, Study
-from studies.polling import render_live, stamp_of
 
 
 @require_safe
 @study_view
 def judges(request: HttpRequest, study: Study) -> HttpResponse:
-    return render_live(
-        request,
-        "evaluation/results/judges.html",
-        study=study,
-        stamp=stamp_of(Grade.objects.filter(assignment__participant__study=study)),
-        context=lambda: _context(study),
-    )
+    template = "evaluation/results/judges.html"
+    return render_dashboard(request, study, template, lambda results: _context(study, results))
 
 
-def _context(study: Study) -> dict[str, Any]:
-    agreement = build_report(snapshot(study)).grades
+def _context(study: Study, results: Results) -> dict[str, Any]:
+    agreement = results.report.grades
     joins = _readable_joins(study, agreement.systems) if agreement else []
     return {"agreement": agreement, "scale": GRADES, "marked_joins": joins}
 
