@@ -29,7 +29,7 @@ from tests.ordering.methods.plain_loop import PlainLoop
 
 TRAINING_TOPICS = 10
 # The plain loop's cost grows with the fourth power of the extracts, so it gets small cases only.
-PLAIN_TOPICS = 5
+PLAIN_TOPICS = 3
 
 
 def cpu(work: Callable[[], object]) -> float:
