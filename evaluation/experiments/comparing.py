@@ -9,6 +9,8 @@ from typing import Any
 from evaluation.experiments.values import Data, with_reasons
 from evaluation.stats import Undefined, significance
 
+SIGNIFICANCE = 0.05
+
 
 def compare(scores: Mapping[str, Sequence[float]], groups: Sequence[str], *, seed: int) -> Data:
     """`scores` has each method's score on each topic, and `groups` each topic's group."""
@@ -51,6 +53,19 @@ def permutation_tests(
         if isinstance(test, Undefined)
         else {"p": test.p, "p_holm": next(corrected), "exact": test.exact}
         for test in tests
+    ]
+
+
+def too_few_groups(*, methods: int, groups: int) -> list[str]:
+    """A notice, where even a method that won in every group could not be told from chance."""
+    pairs = math.comb(methods, 2)
+    lowest = min(1.0, math.ldexp(pairs, 1 - groups))
+    if groups < 2 or lowest < SIGNIFICANCE:
+        return []
+    mend = "Compare fewer methods, or add groups." if pairs > 1 else "Add groups of topics."
+    return [
+        f"With {groups} groups and {methods} methods, Holm’s p cannot fall below {lowest:.3f}, "
+        f"however large a difference is. {mend}"
     ]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from evaluation.experiments.ablations import svm_tables, without_each_expert
 from evaluation.experiments.bench import Bench
-from evaluation.experiments.comparing import compare
+from evaluation.experiments.comparing import compare, too_few_groups
 from evaluation.experiments.scoring import MEASURES
 from evaluation.experiments.values import Data
 from evaluation.reports.formats.json import summary_data
@@ -60,15 +60,18 @@ def run_experiment(
         raise InputError(NOTHING_TO_SCORE)
     groups = len({topic.group for topic in topics})
     untrained = groups == 1 and any(method_named(spec).learns for spec in specs)
+    methods_data = {spec: _method(bench, spec) for spec in specs}
+    scored = sum("reason" not in data for data in methods_data.values())
+    notices = [*report.notices, *too_few_groups(methods=scored, groups=groups)]
     result = {
         "title": study.title,
         "language": study.language,
-        "notices": [*report.notices, *([ONE_GROUP] if untrained else [])],
+        "notices": [*notices, ONE_GROUP] if untrained else notices,
         "seed": seed,
         "topics": len(topics),
         "groups": groups,
         "orderings": sum(len(topic.orderings) for topic in topics),
-        "methods": {spec: _method(bench, spec) for spec in specs},
+        "methods": methods_data,
         "people": {name: summary_data(getattr(report.orderings, name)) for name in MEASURES},
         "tests": {measure: _tests(bench, specs, measure) for measure in MEASURES},
     }

@@ -16,7 +16,6 @@ VARIANT_TITLES = {
     "without_svm": "By word class, without the SVM",
 }
 PEOPLE = "People with each other"
-SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)

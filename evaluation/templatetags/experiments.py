@@ -3,7 +3,8 @@
 from django import template
 from django.utils.html import format_html
 
-from evaluation.experiments.tables import SIGNIFICANCE, Cell, Estimate, Probability, Table
+from evaluation.experiments.comparing import SIGNIFICANCE
+from evaluation.experiments.tables import Cell, Estimate, Probability, Table
 from evaluation.stats import Undefined
 from evaluation.templatetags.results import number
 

@@ -50,23 +50,25 @@ def why(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
         run = latest_run(study, EXPLAIN, topic_id=pk, method=method)
     if request.method == "POST":
         return redirect(request.get_full_path())
-    basis = basis_of(study)
+    # Stamped as a yes or no, so that each new answer does not fold the steps being read.
+    outdated = bool(run and run.result and run.result["basis"] != basis_of(study))
     return render_live(
         request,
         "evaluation/experiments/why.html",
         study=study,
-        stamp=stamp_of_values(basis, stamp_of(run=run)),
+        stamp=stamp_of_values(outdated, stamp_of(run=run)),
         context=lambda: {
             "topic": topic,
             "method": METHODS[method],
             "methods": METHODS,
             "run": run,
-            **_explained(request, topic, run, basis),
+            "outdated": outdated,
+            **_explained(request, topic, run),
         },
     )
 
 
-def _explained(request: HttpRequest, topic: Topic, run: Run | None, basis: str) -> dict[str, Any]:
+def _explained(request: HttpRequest, topic: Topic, run: Run | None) -> dict[str, Any]:
     if run is None or not run.result:
         return {}
     found = run.result
@@ -85,7 +87,6 @@ def _explained(request: HttpRequest, topic: Topic, run: Run | None, basis: str) 
         person["sentences"] = [sentences[key] for key in person["order"]]
     steps = Paginator(found["steps"], STEPS_PER_PAGE).get_page(request.GET.get("steps"))
     return {
-        "outdated": found["basis"] != basis,
         "sentences": [
             sentences[key] | {"theirs": [p["order"].index(key) + 1 for p in people_page]}
             for key in order

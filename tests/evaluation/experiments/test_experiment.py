@@ -59,6 +59,13 @@ def test_the_curve_and_tests_match_the_plain_measures():
     assert result["tests"]["tau"]["anova"]["p"] == pytest.approx(stats.f_oneway(a, b).pvalue)
 
 
+def test_a_notice_says_when_no_difference_could_be_significant():
+    six = answered({f"t{n}": ["abcd"] for n in range(6)})
+    assert run_experiment(six, ["random", "position"])["notices"] == []
+    (notice,) = run_experiment(six, ["random", "position", "chronological"])["notices"]
+    assert "cannot fall below 0.094" in notice
+
+
 def test_answers_that_do_not_count_change_nothing():
     data = answered()
     first, *rest = data.topics
