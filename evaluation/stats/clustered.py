@@ -59,7 +59,11 @@ class Design:
         # Uneven workloads count as fewer topics or judges.
         free = np.maximum(1 / loads[:2] - 1, 1)
         spread = variance > ROUNDING**2
-        parts = alone / np.where(spread, variance, 1)
+        # Two or three judges can look alike by luck. Crediting them with some of the residual
+        # variance keeps that luck from buying degrees of freedom; it fades as judges are added.
+        residual = np.outer(expected[:2, 2] / (1 - loads[:2]) / free**2, variances[2].clip(0))
+        parts = (alone + residual) / np.where(spread, variance, 1)
+        # Satterthwaite's degrees of freedom.
         df = 1 / np.maximum((parts**2 / free[:, None]).sum(axis=0), 1 / free.sum())
         df = np.maximum(df, free.min())
         # Answers that are all alike show no effect of judges: each topic then counts as one.

@@ -96,6 +96,7 @@ WHO_MAY = {
     "round": may(TEAM, pk="round"),
     "frozen-texts": may(TEAM, pk="round", topic_pk="judged_topic"),
     "results-annotators": may(TEAM),
+    "planning": may(TEAM),
     "results-judges": may(TEAM),
     "results-systems": may(TEAM),
     "experiments": may(TEAM),

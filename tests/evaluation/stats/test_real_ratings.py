@@ -3,7 +3,14 @@ import csv
 import numpy as np
 import pytest
 
-from evaluation.stats import kendall_w, kendall_w_by_panel, ordinal_alpha, ranking_agreement
+from evaluation.stats import (
+    interval_alpha,
+    kendall_w,
+    kendall_w_by_panel,
+    nominal_alpha,
+    ordinal_alpha,
+    ranking_agreement,
+)
 
 pytestmark = pytest.mark.realdata
 
@@ -19,10 +26,14 @@ def test_w_of_irrs_anxiety_ratings(table):
     assert found.chi2 == pytest.approx(30.7604, abs=5e-5)
 
 
-def test_alpha_of_krippendorffs_example(table):
+@pytest.mark.parametrize(
+    ("alpha", "value"),
+    [(nominal_alpha, 0.743421), (ordinal_alpha, 0.815388), (interval_alpha, 0.849107)],
+)
+def test_alpha_of_krippendorffs_example(table, alpha, value):
     grades = table("cac.raw4raters.csv")[:, 1:]
-    found = ordinal_alpha(grades.ravel(), items=np.indices(grades.shape)[0].ravel())
-    assert found.value == pytest.approx(0.815388, abs=5e-7)
+    found = alpha(grades.ravel(), items=np.indices(grades.shape)[0].ravel())
+    assert found.value == pytest.approx(value, abs=5e-7)
 
 
 def test_steen_and_markerts_coherence_grades(real_data):

@@ -38,6 +38,13 @@ def test_shows_shares_and_agreement_worked_out_by_hand(researcher, store):
     ]
     # Centred rank sums 2.5, −2, 1.5, −2; squared ranks sum to 4 and 4.5: W = 16.5 / (2 · 8.5).
     assert "Kendall’s W 0.971 4 texts, 1 panel of judges" in text_of(page.text)
+    assert "Raw agreement 0.750 4 texts" in text_of(page.text)
+    (comparison,) = table_rows(page, "system-comparisons")
+    assert re.fullmatch(r"good weak 100.0% .* 4, 0, 0 4", comparison)
+    assert [row.split()[:2] for row in table_rows(page, "judge-severity")] == [
+        ["jo", "−0.250"],
+        ["kim", "0.250"],
+    ]
 
 
 def test_a_poll_brings_the_first_grades_and_says_why_agreement_is_undefined(researcher, store):
