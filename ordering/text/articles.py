@@ -32,7 +32,7 @@ def articles_at(path: Path, progress: Progress) -> Iterator[str]:
         if path.is_dir():
             files = [f for f in path.rglob("*") if _is_wanted(f.relative_to(path).as_posix())]
             members: list[Member] = [
-                (str(f), f.stat().st_size, partial(f.open, "rb")) for f in files if f.is_file()
+                (str(f), f.stat().st_size, partial(_open, f)) for f in files if f.is_file()
             ]
             yield from _of_members(members, progress)
         else:
@@ -64,6 +64,10 @@ def articles_in(file: IO[bytes], name: str, progress: Progress) -> Iterator[str]
             yield article
     except _DAMAGE as error:
         raise InputError(f"{name}: cannot be read ({error}). Copy or pack it again.") from None
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _is_wanted(name: str) -> bool:
@@ -99,7 +103,7 @@ def _of_file(file: IO[bytes], name: str) -> Iterator[str]:
 
 def _lines(block: bytes, file: IO[bytes], name: str) -> Iterator[str]:
     # The start of a JSON text shows UTF-16 and UTF-32. Others show only where ASCII ends.
-    encoding = json.detect_encoding(block)
+    encoding: str = json.detect_encoding(block)
     decoder = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)()
     rest, count = "", 0
     while block:
