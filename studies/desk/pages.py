@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from studies.admission import needs_welcome
 from studies.agenda import Agenda, Standing, is_open_to
 from studies.desk.answers import (
     can_revise,
@@ -42,7 +43,7 @@ def desk_page(
     context = _frame(desk, participant, assignment)
     if assignment is None:
         template = "studies/desk/finished.html"
-        context |= _ending(desk, participant, context["standing"].done)
+        context |= _ending(desk, participant)
     elif has_feedback(assignment):
         template = "studies/desk/feedback.html"
         context |= {"topic": assignment.task.topic, "comparison": desk.comparison(assignment)}
@@ -60,14 +61,16 @@ def render_desk(
     return render(request, desk.page_template, context | {"inner": template})
 
 
-def _ending(desk: Desk, participant: Participant, done: int) -> dict[str, Any]:
+def _ending(desk: Desk, participant: Participant) -> dict[str, Any]:
     """Why there is no work, and the way back to a recruiting platform."""
     study = participant.study
     if study.status in (Study.Status.DRAFT, Study.Status.PAUSED):
         return {"outcome": "not-open"}
+    if is_open_to(participant) and needs_welcome(participant):
+        return {"outcome": "welcome"}
     link = participant.open_link_id and study.open_links.filter(role=desk.role).first()
     exits = link or OpenLink()
-    if done:
+    if Agenda(participant, desk.role).main_done:
         return {"outcome": "done", "exit_url": exits.completion_url}
     is_open = is_open_to(participant) and study.pools.filter(role=desk.role, is_open=True).exists()
     return {"outcome": "full" if is_open else "not-open", "exit_url": exits.full_url}

@@ -95,7 +95,8 @@ def task(request: HttpRequest, desk: Desk, participant: Participant, number: int
         work = clean_work(desk, assignment, request.POST.get("work", ""))
         answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(request))
         return _move_on(request, desk, assignment)
-    if not (answers.can_revise(assignment) or answers.has_feedback(assignment)):
+    skipped = assignment.state == Assignment.State.SKIPPED
+    if skipped or not (answers.can_revise(assignment) or answers.has_feedback(assignment)):
         return redirect(f"{desk.role}:answers", participant.pk)
     return pages.desk_page(request, desk, participant, assignment)
 
@@ -148,7 +149,10 @@ def _move_on(request: HttpRequest, desk: Desk, ended: Assignment) -> HttpRespons
     participant = ended.participant
     assignment: Assignment | None = ended
     if not answers.has_feedback(ended):
-        assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
+        assignment = None
+        # The researchers may have added a consent form since this page was loaded.
+        if not needs_welcome(participant):
+            assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
     response = pages.desk_page(request, desk, participant, assignment, fragment=True)
     for name, value in SAVED.items():
         response[name] = value

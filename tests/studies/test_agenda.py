@@ -138,3 +138,30 @@ def test_an_exclusion_in_the_middle_of_a_request_frees_the_place_once(store, own
     exclude(participant=person.participant, reason="Too quick", by=owner)
     add_note(assignment=assignment, kind="skip", reason="other", text="Bye")
     assert Task.objects.get().taken == 0
+
+
+def test_consent_added_in_the_middle_is_asked_for_before_the_next_topic(store):
+    study = store(ordering_study())
+    person = Person(study, "A1")
+    study.consent = "Terms"
+    study.save()
+    reply = person.submit(confirmed=True, headers=HTMX)
+    assert "something to read before you go on" in reply.text
+    assert [turn.state for turn in person.participant.assignments.all()] == ["done"]
+
+
+def test_practice_alone_does_not_earn_the_completion_link(store):
+    study = store(study_with_side_topics(1, annotators_per_topic=1))
+    late = Person(study, "A1")
+    link = study.open_links.create(
+        role="annotator", code="c", completion_url="https://p.test/ok", full_url="https://p.test/no"
+    )
+    study.participants.update(open_link=link)
+    Person(study, "A2").finish().finish()
+    assert re.findall(r"p\.test/(\w+)", late.finish().page.text) == ["no"]
+
+
+def test_a_skipped_topic_cannot_be_opened_again(store):
+    person = Person(store(ordering_study()), "A1")
+    person.note("skip")
+    assert person.client.get(person.url).url == f"{person.home}answers/"
