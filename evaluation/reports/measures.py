@@ -9,6 +9,7 @@ BOUNDS = {
     "tau": (-1.0, 1.0),
     "spearman": (-1.0, 1.0),
     "continuity": (0.0, 1.0),
+    "identical": (0.0, 1.0),
 }
 AGREEMENT_MEASURES = tuple(BOUNDS)
 SYSTEM_MEASURES = ("tau", "spearman", "continuity")

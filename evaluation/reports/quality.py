@@ -8,6 +8,7 @@ from statistics import fmean, median
 from evaluation.control_texts import REFERENCE, SCRAMBLED
 from evaluation.reports.items import judged_items
 from evaluation.stats.orders import tau_table, to_ranks
+from evaluation.stats.rest import tau_against_rest
 from studies.corpus import GRADES, Study, Topic
 
 PASSING_TAU = 0.6
@@ -80,15 +81,14 @@ def _measure_orderings(topic: Topic, people: _People, excluded: set[str]) -> Non
     if not topic.orderings or len(topic.orderings[0].order) < 2:
         return
     ranks = to_ranks([ordering.order for ordering in topic.orderings])
-    counting = [i for i, o in enumerate(topic.orderings) if o.annotator not in excluded]
+    counting = [ordering.annotator not in excluded for ordering in topic.orderings]
     repeats = {ordering.annotator: ordering.order for ordering in topic.repeated_orderings}
-    for row, taus in enumerate(tau_table(ranks, ranks).tolist()):
-        ordering = topic.orderings[row]
+    for ordering, tau in zip(topic.orderings, tau_against_rest(ranks, counting), strict=True):
         person = people[ordering.annotator]
         if ordering.start is not None:
             person.untouched.values.append(ordering.order == ordering.start)
-        if others := [taus[column] for column in counting if column != row]:
-            person.agreement.values.append(fmean(others))
+        if isinstance(tau, float):
+            person.agreement.values.append(tau)
         if ordering.annotator in repeats:
             person.consistency.values.append(_tau(ordering.order, repeats[ordering.annotator]))
 

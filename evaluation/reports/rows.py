@@ -86,6 +86,14 @@ def _ordering_rows(half: OrderingAgreement) -> Iterator[Row]:
         for measure in AGREEMENT_MEASURES:
             value = getattr(topic, measure)
             yield _row("topics", measure, "value", value, topic.annotators, topic=topic.id)
+        test = topic.test if isinstance(topic.test, str) else ""
+        yield _row("topics", "kendall_w", "p", topic.p, topic.annotators, topic=topic.id, note=test)
+    for own in half.against_rest:
+        for row in _summary_rows("against_rest", "tau", own.tau):
+            yield row._replace(annotator=own.annotator)
+    pull = half.start_pull
+    yield from _summary_rows("start_pull", "tau", pull.tau)
+    yield _row("start_pull", "unchanged", "count", pull.unchanged, pull.answers)
     if isinstance(half.matrix, Undefined):
         yield _row("pairs", "tau", "mean", half.matrix)
     else:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+from evaluation.stats.concordance_significance import PERMUTATIONS
 from evaluation.stats.orders import LONGEST_RUN, SMOOTHING
 from evaluation.stats.summary import LEVEL, RESAMPLES
 from studies.corpus import Study
@@ -13,6 +14,7 @@ def sign(study: Study, *, seed: int) -> str:
     fields = {
         "data": _data_hash(study),
         "continuity": f"k{LONGEST_RUN}-a{SMOOTHING}",
+        "w": f"permutation-{PERMUTATIONS}",
         "alpha": "ordinal-jackknife",
         "ci": f"{LEVEL}-bootstrap-t-{RESAMPLES}",
         "seed": seed,
@@ -22,11 +24,11 @@ def sign(study: Study, *, seed: int) -> str:
 
 
 def _data_hash(study: Study) -> str:
-    """Covers current answers and their ids; not texts, titles, timings or the order of listing."""
+    """Covers answers, their starts and ids; not texts, titles, timings or the order of listing."""
     topics = sorted(
         (
             topic.id,
-            sorted((o.annotator, o.order) for o in topic.orderings),
+            sorted((o.annotator, o.order, o.start or ()) for o in topic.orderings),
             sorted((o.system, o.round, o.author, o.order) for o in topic.system_orderings),
             sorted((g.round, g.system, g.judge, g.grade, *sorted(g.breaks)) for g in topic.grades),
         )

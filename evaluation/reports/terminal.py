@@ -19,6 +19,7 @@ LABELS = {
     "tau": "Kendall's tau",
     "spearman": "Spearman",
     "continuity": "Continuity",
+    "identical": "Identical",
 }
 SUMMARY_HEADS = ("Mean", "95% interval", "SD", "Min", "Max", "Topics")
 MOST_PAIRS_SHOWN = 45
@@ -58,11 +59,27 @@ def _orderings(half: OrderingAgreement) -> Iterator[RenderableType]:
         [[LABELS[m], *_summary(getattr(half, m))] for m in AGREEMENT_MEASURES],
     )
     yield from _table(
-        "By topic",
+        "By topic, most disputed first",
         ["Topic"],
-        ["Annotators", *(LABELS[m] for m in AGREEMENT_MEASURES)],
-        [[t.id, t.annotators, *(getattr(t, m) for m in AGREEMENT_MEASURES)] for t in half.topics],
+        ["Annotators", "W", "Tau", "Spearman", "Continuity", "p of W"],
+        [
+            [t.id, t.annotators, t.kendall_w, t.tau, t.spearman, t.continuity, _p(t.p)]
+            for t in half.most_disputed
+        ],
     )
+    if tests := sorted({t.test for t in half.topics if isinstance(t.test, str)}):
+        yield _plain(f"Tests of W: {', '.join(tests)}. --json names each topic's.", "dim")
+    people = half.against_rest[:MOST_PAIRS_SHOWN]
+    cut = f" ({len(people)} of {half.annotators:,})" * (len(people) < half.annotators)
+    yield from _table(
+        f"Each annotator against the rest, lowest first{cut}",
+        ["Annotator"],
+        ["Mean tau", "95% interval", "Topics"],
+        [[own.annotator, own.tau.mean, own.tau.ci, own.tau.n] for own in people],
+    )
+    if half.start_pull.answers:
+        row = ["Start and answer", *_summary(half.start_pull.tau)]
+        yield from _table("Pull of the start order (0 is chance)", ["Tau"], SUMMARY_HEADS, [row])
     if isinstance(half.matrix, Undefined):
         yield _plain(half.matrix.reason, style="dim")
     elif pairs := half.matrix.pairs:

@@ -49,11 +49,17 @@ def _orderings(half: OrderingAgreement) -> dict[str, Any]:
     return {
         **_fields(half, "annotators", "answers"),
         "topics": [
-            _fields(topic, "id", "title", "annotators", *AGREEMENT_MEASURES)
+            _fields(topic, "id", "title", "annotators", *AGREEMENT_MEASURES, "p", "test")
             for topic in half.topics
         ],
         **{measure: summary_data(getattr(half, measure)) for measure in AGREEMENT_MEASURES},
+        "most_disputed": [topic.id for topic in half.most_disputed],
         "matrix": _matrix(half.matrix),
+        "against_rest": {own.annotator: summary_data(own.tau) for own in half.against_rest},
+        "start_pull": {
+            "tau": summary_data(half.start_pull.tau),
+            **_fields(half.start_pull, "answers", "unchanged"),
+        },
     }
 
 

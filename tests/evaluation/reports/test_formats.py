@@ -80,7 +80,10 @@ def test_csv_and_json_give_the_same_numbers():
             data["orderings"]["tau"]["ci"][0],
             {"section": "orderings", "measure": "tau", "statistic": "ci_low"},
         ),
-        (data["orderings"]["topics"][3]["kendall_w"], {"topic": "t3", "measure": "kendall_w"}),
+        (
+            data["orderings"]["topics"][3]["kendall_w"],
+            {"topic": "t3", "measure": "kendall_w", "statistic": "value"},
+        ),
         (pair["tau"], {"annotator": pair["first"], "other_annotator": pair["second"]}),
         (data["grades"]["alpha"]["value"], {"measure": "alpha", "statistic": "value"}),
         (
