@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -50,9 +50,8 @@ def scores(study: Study, orders: Mapping[str, Sequence[str]]) -> str:
     _, groups = np.unique([topic.group for topic in topics], return_inverse=True)
     cells = []
     for measure in (kendall_tau, continuity):
-        values = np.array(
-            [fmean(measure(orders[t.id], person.order) for person in t.orderings) for t in topics]
-        )
+        by_topic = [[measure(orders[t.id], person.order) for person in t.orderings] for t in topics]
+        values = np.array([np.array(by_person).mean() for by_person in by_topic])
         sums = np.bincount(groups, values - values.mean())
         error = f"{sums.std(ddof=1) * len(sums) ** 0.5 / len(topics):.3f}" if groups.any() else "?"
         cells.append(f"{values.mean():6.3f} ± {error}")
