@@ -16,7 +16,7 @@ from evaluation.stats.significance import PERMUTATIONS
 from ordering.methods import Material, ensemble, hedge
 from ordering.methods.material import Progress
 from ordering.methods.registry import method_named
-from ordering.methods.training import material_for, training_for
+from ordering.methods.training import checked_material, training_for
 from ordering.text.dependencies import model_for
 from studies.corpus import InputError, Study
 
@@ -52,7 +52,7 @@ def run_experiment(
     specs = checked_methods(methods)
     if seed < 0:
         raise InputError(f"The seed must be 0 or more, not {seed}.")
-    material = material_for(study, material)
+    material = checked_material(study, material)
     bench = Bench(study, material, seed=seed, progress=progress or (lambda *_: None))
     report = build_report(study, seed=seed)
     topics = bench.scorer.topics

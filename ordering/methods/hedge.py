@@ -14,7 +14,7 @@ from ordering.methods.greedy import greedy_order
 from ordering.methods.material import Material, TopicText
 from ordering.methods.method import Method, Orderer
 from ordering.methods.options import Option, names_among
-from ordering.methods.training import Training, material_for, training_for
+from ordering.methods.training import Training, checked_material, training_for
 from studies.corpus import InputError, Study
 
 # The paper's five. Experts registered for other methods do not join them.
@@ -110,7 +110,7 @@ def weights(
     if spec.partition(":")[0] != HEDGE.name:
         raise InputError(f"{spec!r} is not hedge. Write hedge, with any options.")
     experts = chosen_experts(**replace(HEDGE, name=spec).settings())
-    training = training_for(study, material_for(study, material), None)
+    training = training_for(study, checked_material(study, material), None)
     return LearnedWeights(training, experts).from_everything()
 
 

@@ -47,16 +47,16 @@ class Material:
         """From the corpus, else from the source documents, each distinct one counting once."""
         if self.corpus:
             return self.corpus.transitions
-        distinct = {
-            document.sentences
-            for topic in self._topics.values()
-            for document in topic.documents.values()
-        }
-        # Sorted, so that words get the same numbers however the study lists its documents.
         return TransitionModel(
             self.transition_features(sentences)
-            for sentences in self.track("Reading the articles", sorted(distinct))
+            for sentences in self.track("Reading the articles", self.articles)
         )
+
+    @cached_property
+    def articles(self) -> list[tuple[str, ...]]:
+        """The sentences of each distinct document, sorted so that listing order plays no part."""
+        topics = self._topics.values()
+        return sorted({d.sentences for topic in topics for d in topic.documents.values()})
 
     @cached_property
     def _parser(self) -> str:

@@ -48,12 +48,16 @@ class PairCounts:
     def numbers(self, words: Iterable[str]) -> np.ndarray:
         return np.array([self.vocabulary.get(word, UNKNOWN) for word in words], dtype=np.int64)
 
-    def lookup(self, keys: np.ndarray) -> np.ndarray:
-        """The count of each key, 0 for an unseen or dropped pair."""
-        if not self.keys.size:
-            return np.zeros(keys.shape, dtype=self.counts.dtype)
-        places = np.minimum(np.searchsorted(self.keys, keys), self.keys.size - 1)
-        return np.where(self.keys[places] == keys, self.counts[places], 0)
+    def lookup(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """At [i, j], how often after[j] followed before[i]; 0 for an unseen or dropped pair."""
+        counts = np.zeros((before.size, after.size), dtype=self.counts.dtype)
+        if self.keys.size:
+            # A search for keys in rising order stays in the processor's cache.
+            rows, columns = before.argsort(), after.argsort()
+            keys = pair_keys(before[rows], after[columns])
+            places = np.minimum(np.searchsorted(self.keys, keys), self.keys.size - 1)
+            counts[np.ix_(rows, columns)] = self.counts[places] * (self.keys[places] == keys)
+        return counts
 
     def batches(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """All kept pairs, as arrays of first words, second words and counts."""

@@ -3,7 +3,7 @@
 from ordering.methods.material import Material, Progress
 from ordering.methods.registry import method_named
 from ordering.methods.seeding import topic_generator
-from ordering.methods.training import Training, material_for, training_for
+from ordering.methods.training import Training, checked_material, training_for
 from studies.corpus import InputError, Study
 
 
@@ -28,7 +28,7 @@ def order_topics(
     Pass the study's `material` to analyse its text only once over many calls.
     """
     chosen = method_named(method)
-    material = material_for(study, material)
+    material = checked_material(study, material)
     own_progress = material.progress
     material.progress = progress or own_progress
     try:

@@ -29,7 +29,7 @@ class Training:
         return group if group in self.shared_groups else None
 
 
-def material_for(study: Study, material: Material | None) -> Material:
+def checked_material(study: Study, material: Material | None) -> Material:
     """The caller's material, once it is seen to fit the study, or else a new one."""
     if material is None:
         return Material(study)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ordering.methods.features import incidence, vocabulary_of
-from ordering.methods.pair_counts import LAST_TALLIED, PairCounts, count_pairs, pair_keys
+from ordering.methods.pair_counts import LAST_TALLIED, PairCounts, count_pairs
 
 # Good-Turing discounts the counts below this one, and trusts the rest.
 _TRUSTED = LAST_TALLIED
@@ -62,7 +62,7 @@ class TransitionModel:
     def probabilities(self, before: Iterable[str], after: Iterable[str]) -> np.ndarray:
         """P(after[j] | before[i]) at [i, j]. All unknown words share one probability."""
         rows, columns = self._pairs.numbers(before), self._pairs.numbers(after)
-        counts = self._pairs.lookup(pair_keys(rows, columns))
+        counts = self._pairs.lookup(rows, columns)
         return np.where(
             counts > 0,
             (counts - self._discount(counts)) / self._totals[rows, None],

@@ -1,6 +1,6 @@
 """What all of Ordinate's commands share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,6 +8,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError, connection
 
 from studies.corpus import InputError
+
+PIPE_WIDTH = 200
 
 
 class FileCommand(BaseCommand):
@@ -23,6 +25,24 @@ class FileCommand(BaseCommand):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise CommandError(f"{place}{error.strerror or error}") from None
+
+    def print_blocks(self, blocks: Iterable[Any], signature: str, options: dict[str, Any]) -> None:
+        """Print rich's tables and texts on stdout, with the signature beneath."""
+        from rich.console import Console
+
+        terminal = self.stdout.isatty()
+        console = Console(
+            width=None if terminal else PIPE_WIDTH,
+            force_terminal=terminal and not options["no_color"],
+            legacy_windows=False,
+        )
+        with console.capture() as captured:
+            for block in blocks:
+                console.print(block)
+        text = f"{captured.get()}\nSignature: {signature}"
+        # A letter that the output's encoding lacks is escaped, so that it cannot end the command.
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
 
     def warn(self, message: str) -> None:
         self.stderr.write(f"Warning: {message}", style_func=self.style.WARNING)

@@ -12,7 +12,7 @@ from ordering.methods.seeding import topic_generator
 from ordering.methods.svm.links import link_weights
 from ordering.methods.svm.split import parts_of
 from ordering.methods.svm.terms import WORD_CLASSES
-from ordering.methods.training import Training, material_for
+from ordering.methods.training import Training, checked_material
 from studies.corpus import InputError, Study
 from studies.corpus.counting import counted
 
@@ -28,7 +28,7 @@ def split_accuracy(
     people. A topic with one extract, or no ordering that counts, is left out.
     """
     classes = read_options(f"svm:alpha={alpha}:depth={depth}", SVM.options)["classes"]
-    material = material_for(study, material)
+    material = checked_material(study, material)
     scored = [t for t in counted(study).topics if t.orderings and len(t.extracts) > 1]
     shares = {}
     for topic in material.track("Splitting the topics", scored):

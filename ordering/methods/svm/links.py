@@ -7,7 +7,7 @@ import numpy as np
 
 from ordering.methods.features import incidence, vocabulary_of
 from ordering.methods.material import Material, TopicText
-from ordering.methods.pair_counts import count_pairs, pair_keys
+from ordering.methods.pair_counts import count_pairs
 from ordering.methods.svm.terms import terms, unit_vectors
 
 
@@ -15,20 +15,17 @@ class Entropies:
     """Conditional entropy, from how often terms stand in adjacent sentences of the articles."""
 
     def __init__(self, material: Material, classes: Sequence[str]) -> None:
-        articles = {d.sentences for t in material._topics.values() for d in t.documents.values()}
         self._pairs = count_pairs(
             [frozenset(terms(material.analyser, sentence, classes)) for sentence in sentences]
-            for sentences in material.track("Counting pairs of terms", sorted(articles))
+            for sentences in material.track("Counting pairs of terms", material.articles)
         )
 
     def between(self, sentences: Sequence[frozenset[str]]) -> np.ndarray:
         """H(sentence j | sentence i) at [i, j], times a constant that cancels in ξ."""
         vocabulary = vocabulary_of(sentences)
         numbers = self._pairs.numbers(vocabulary)
-        # Keys in rising order are found far sooner.
-        rising = numbers.argsort(kind="stable")
-        numbers, present = numbers[rising], incidence(sentences, vocabulary)[:, rising]
-        counts = self._pairs.lookup(pair_keys(numbers, numbers))
+        present = incidence(sentences, vocabulary)
+        counts = self._pairs.lookup(numbers, numbers)
         rows, columns = counts.nonzero()
         seen = counts[rows, columns]
         entropy = np.zeros(counts.shape)

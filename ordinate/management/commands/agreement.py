@@ -1,16 +1,12 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ordinate.management.base import FileCommand
 from studies.corpus import InputError
 from studies.corpus.intake.findings import SourceFile
 
-if TYPE_CHECKING:
-    from evaluation.reports import Report
-
 # Off a terminal there is no screen to fit, so rows need not be folded.
-PIPE_WIDTH = 200
 
 
 class Command(FileCommand):
@@ -46,23 +42,6 @@ class Command(FileCommand):
         if options["json"]:
             self.stdout.write(FORMATS["json"].render(report).decode())
         else:
-            self.print_tables(report, colour=not options["no_color"])
+            from evaluation.reports.terminal import report_blocks
 
-    def print_tables(self, report: "Report", *, colour: bool) -> None:
-        from rich.console import Console
-
-        from evaluation.reports.terminal import report_blocks
-
-        terminal = self.stdout.isatty()
-        console = Console(
-            width=None if terminal else PIPE_WIDTH,
-            force_terminal=terminal and colour,
-            legacy_windows=False,
-        )
-        with console.capture() as captured:
-            for block in report_blocks(report):
-                console.print(block)
-        text = f"{captured.get()}\nSignature: {report.signature}"
-        # A name that the output's encoding lacks is escaped, so that it cannot end the command.
-        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
-        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            self.print_blocks(report_blocks(report), report.signature, options)

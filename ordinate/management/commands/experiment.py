@@ -8,8 +8,6 @@ from ordering.methods.corpus import read_corpus
 from ordinate.management.base import FileCommand
 from studies.corpus import InputError, read_study
 
-PIPE_WIDTH = 160
-
 
 class Command(FileCommand):
     help = "Score methods against the people in a study file, leaving one group out in turn."
@@ -56,23 +54,6 @@ class Command(FileCommand):
         if options["json"]:
             self.stdout.write(as_json(result))
         else:
-            self.print_tables(result, colour=not options["no_color"])
+            from evaluation.experiments.terminal import experiment_blocks
 
-    def print_tables(self, result: dict[str, Any], *, colour: bool) -> None:
-        from rich.console import Console
-
-        from evaluation.experiments.terminal import experiment_blocks
-
-        terminal = self.stdout.isatty()
-        console = Console(
-            width=None if terminal else PIPE_WIDTH,
-            force_terminal=terminal and colour,
-            legacy_windows=False,
-        )
-        with console.capture() as captured:
-            for block in experiment_blocks(result):
-                console.print(block)
-        text = f"{captured.get()}\nSignature: {result['signature']}"
-        # A letter that the output's encoding lacks is escaped, so that it cannot end the command.
-        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
-        self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            self.print_blocks(experiment_blocks(result), result["signature"], options)
