@@ -29,7 +29,7 @@ from studies.corpus import GRADES, Grade, HumanOrdering, Study, SystemOrdering, 
 TOPICS = 30
 STUDIES = 4000
 # Alpha and AC2 are slower: so many sets of judges, each with so many studies.
-SETS_OF_JUDGES, STUDIES_A_SET = 20, 50
+SETS_OF_JUDGES, STUDIES_A_SET = 40, 100
 # The first two systems are equal.
 QUALITY = np.array([0.0, 0.0, 0.6, -0.6])
 TASTES = {"none": 0.0, "some": 0.2, "strong": 0.5}

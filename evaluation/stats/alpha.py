@@ -9,21 +9,16 @@ from numpy.typing import ArrayLike
 
 from evaluation.stats.clustered import Floats, group_sums
 from evaluation.stats.grades import Codes, counts_by_item, given_grades, grade_values
+from evaluation.stats.gwet import Coefficient
 from evaluation.stats.jackknife import RESTS_ON_ONE_TOPIC, jackknife_interval
-from evaluation.stats.summary import Interval
-from evaluation.stats.undefined import NO_ANSWERS, NO_OVERLAP, NO_VARIANCE, ONE_TOPIC, Undefined
+from evaluation.stats.undefined import NO_ANSWERS, NO_OVERLAP, NO_VARIANCE, ONE_TOPIC
 
 Labels = Iterable[Hashable]
 
 
 @dataclass(frozen=True)
-class Alpha:
-    """`items` and `topics` count those with two grades or more of one item."""
-
-    value: float | Undefined
-    ci: Interval | Undefined
-    items: int
-    topics: int
+class Alpha(Coefficient):
+    """Krippendorff's alpha. `items` and `topics` count only what was graded twice or more."""
 
 
 def ordinal_alpha(grades: ArrayLike, *, items: Labels, topics: Labels | None = None) -> Alpha:

@@ -38,7 +38,7 @@ class GradeModel:
         """The same for given judges: `leanings` is their mean impression, by system and sitting."""
         seen = self.effects(self.topic, self.topic_by_system, leanings, topics, studies, rng)
         seen += leanings + self.noise * rng.standard_normal(seen.shape)
-        return np.sum([seen > cut for cut in CUTS], axis=0, dtype=np.int8)
+        return np.asarray(np.sum([seen > cut for cut in CUTS], axis=0, dtype=np.int8))
 
     @staticmethod
     def effects(

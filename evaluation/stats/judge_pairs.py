@@ -56,8 +56,10 @@ def judge_pairs(
         np.add.at(counts, (pair, levels[left], levels[right]), 1)
         tables = [tuple(map(tuple, table)) for table in counts.tolist()]
     return tuple(
-        JudgePair(names[code // len(names)], names[code % len(names)], *rest)
-        for code, *rest in zip(met.tolist(), n.tolist(), kappas, equal, tables, strict=True)
+        JudgePair(names[code // len(names)], names[code % len(names)], count, kappa, same, table)
+        for code, count, kappa, same, table in zip(
+            met.tolist(), n.tolist(), kappas, equal, tables, strict=True
+        )
     )
 
 

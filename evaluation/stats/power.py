@@ -25,6 +25,11 @@ class Plan:
     def enough(self) -> bool:
         return self.power >= POWER
 
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that a design just short of enough never reads as enough."""
+        return int(round(100 * self.power, 6))
+
 
 @lru_cache(maxsize=64)
 def plan_round(

@@ -14,7 +14,7 @@ POWER = 0.8
 MOST_GROWTH = 100
 ALWAYS_TIED = Undefined("The two systems got the same grade every time.")
 EVENLY_SPLIT = Undefined("Wins and losses cancel out on every topic and for every judge.")
-TOO_CLOSE = Undefined(f"The systems are too close to part with {MOST_GROWTH} times the grades.")
+TOO_CLOSE = Undefined(f"The two are so close that {MOST_GROWTH} times the grades would not do.")
 
 
 @dataclass(frozen=True)
