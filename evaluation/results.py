@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evaluation.choice import Choice
 from evaluation.loading import snapshot
-from evaluation.reports import FORMATS, SystemScores, build_report, score_systems
+from evaluation.reports import SystemScores, score_systems
 from ordering.models import MethodOrdering
 from studies import corpus
 from studies.models import Study
@@ -13,10 +13,6 @@ from studies.models import Study
 
 def chosen_snapshot(study: Study, choice: Choice, *, whole: bool = False) -> corpus.Study:
     return choice.narrow(snapshot(study, whole=whole))
-
-
-def report_file(study: Study, format_name: str) -> bytes:
-    return FORMATS[format_name].render(build_report(snapshot(study)))
 
 
 def score_methods(study: Study, data: corpus.Study) -> tuple[SystemScores, ...]:

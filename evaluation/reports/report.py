@@ -26,6 +26,8 @@ class Report:
     grades: GradeAgreement | None
     systems: tuple[SystemScores, ...]
     signature: str
+    # Says which of a stored study's answers were chosen, where it is not the usual ones.
+    selection: tuple[str, ...] = ()
 
     @property
     def simulated(self) -> bool:
@@ -46,7 +48,7 @@ class Report:
             notices.append(
                 f"People excluded, whose answers are left out: {self.excluded_people:,}."
             )
-        return tuple(notices)
+        return (*notices, *self.selection)
 
 
 def build_report(study: Study, *, seed: int = 0) -> Report:

@@ -1,22 +1,45 @@
-"""Downloads of the report and of the study file."""
+"""Downloads of the report, its charts and the study file."""
 
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from evaluation import exporting
+from evaluation.choice import Choice
+from evaluation.experiment_runs import experiments_of
 from evaluation.loading import snapshot
 from evaluation.reports import FORMATS
-from evaluation.results import report_file
+from evaluation.reports.charts import CHART_TYPES, REPORT_CHARTS
 from studies.access import study_view
-from studies.corpus import dump_study
+from studies.corpus import InputError, dump_study
 from studies.models import Study
+
+LONGEST_KEY = 18
 
 
 @require_safe
 @study_view
 def export(request: HttpRequest, study: Study) -> HttpResponse:
-    context = {"study": study, "formats": FORMATS.items()}
+    choice = Choice.from_query(request.GET)
+    rounds = list(study.rounds.exclude(key=""))
+    try:
+        choice.check([each.key for each in rounds])
+    except InputError as error:
+        return _refusal(error)
+    context = {
+        "study": study,
+        "everything": FORMATS["zip"],
+        "formats": [(name, each) for name, each in FORMATS.items() if name != "zip"],
+        "choice": choice,
+        "rounds": rounds,
+        "has_excluded": study.participants.exclude(excluded="").exists(),
+        "filter": f"?{urlencode(choice.query)}" if choice.query else "",
+    }
     return render(request, "evaluation/results/export.html", context)
 
 
@@ -26,8 +49,23 @@ def report(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     if name not in FORMATS:
         raise Http404
     chosen = FORMATS[name]
-    filename = f"{study.slug}-report.{chosen.extension}"
-    return _download(report_file(study, name), filename, chosen.content_type)
+    try:
+        content = exporting.report_file(study, name, Choice.from_query(request.GET))
+    except InputError as error:
+        return _refusal(error)
+    return _download(content, f"{study.slug}-report.{chosen.extension}", chosen.content_type)
+
+
+@require_safe
+@study_view
+def chart(request: HttpRequest, study: Study, name: str, kind: str) -> HttpResponse:
+    if kind not in CHART_TYPES:
+        raise Http404
+    try:
+        content = _chart(request, study, name, kind)
+    except InputError as error:
+        return _refusal(error)
+    return _download(content, f"{study.slug}-{name}.{kind}", CHART_TYPES[kind])
 
 
 @require_safe
@@ -37,6 +75,32 @@ def study_file(request: HttpRequest, study: Study) -> HttpResponse:
     content = dump_study(snapshot(study, whole=True, identities=identities)).encode()
     filename = f"{study.slug}-with-identities.json" if identities else f"{study.slug}.json"
     return _download(content, filename, "application/json")
+
+
+def _chart(request: HttpRequest, study: Study, name: str, kind: str) -> bytes:
+    choice = Choice.from_query(request.GET)
+    if name in REPORT_CHARTS:
+        return exporting.report_chart(study, name, kind, choice)
+    if name == "bump":
+        topic = _asked_for(request, "topic", study.topics.all())
+        return exporting.bump_chart(study, topic, kind, choice)
+    if name == "weights":
+        return exporting.weights_chart(study, kind)
+    if name == "precision":
+        experiment = _asked_for(request, "experiment", experiments_of(study))
+        return exporting.precision_chart(experiment, kind)
+    raise Http404
+
+
+def _asked_for(request: HttpRequest, name: str, rows: QuerySet[Any]) -> Any:
+    key = request.GET.get(name, "")
+    if not key.isdecimal() or len(key) > LONGEST_KEY:
+        raise InputError(f"This chart needs ?{name}= with the number in the {name}'s address.")
+    return get_object_or_404(rows, pk=int(key))
+
+
+def _refusal(error: InputError) -> HttpResponse:
+    return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=400)
 
 
 def _download(content: bytes, filename: str, content_type: str) -> HttpResponse:

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
+from evaluation.choice import Choice
+from evaluation.exporting import report_file
 from evaluation.models import FrozenText
 from evaluation.reports import FORMATS, build_report, score_systems
-from evaluation.results import report_file
 from evaluation.rounds import open_round
 from ordering.history import load_history
 from ordering.methods import order_topics
@@ -57,11 +58,11 @@ def test_reports_are_as_if_the_excluded_and_the_controls_were_not_there(store, o
     clean = as_if_they_never_came("cat", "lee")
     expected = json.loads(FORMATS["json"].render(build_report(clean)))
     notice = "People excluded, whose answers are left out: 2."
-    assert json.loads(report_file(study, "json")) == expected | {
+    assert json.loads(report_file(study, "json", Choice())) == expected | {
         "excluded_people": 2,
         "notices": [notice],
     }
-    assert notice in report_file(study, "csv").decode()
+    assert notice in report_file(study, "csv", Choice()).decode()
     assert score_systems(monitored("cat", "lee")) == score_systems(clean)
 
 

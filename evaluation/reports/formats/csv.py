@@ -22,4 +22,10 @@ def _guarded(cell: object) -> object:
     return as_text(cell) if isinstance(cell, str) else cell
 
 
-CSV = Format(label="CSV", extension="csv", content_type="text/csv; charset=utf-8", render=render)
+CSV = Format(
+    label="CSV",
+    purpose="One tidy table with a number in each row, for R and pandas.",
+    extension="csv",
+    content_type="text/csv; charset=utf-8",
+    render=render,
+)

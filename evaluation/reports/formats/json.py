@@ -119,4 +119,10 @@ def _system(system: SystemScores) -> dict[str, Any]:
     }
 
 
-JSON = Format(label="JSON", extension="json", content_type="application/json", render=render)
+JSON = Format(
+    label="JSON",
+    purpose="Every number, for scripts.",
+    extension="json",
+    content_type="application/json",
+    render=render,
+)

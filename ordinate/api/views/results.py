@@ -7,11 +7,12 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
+from evaluation.choice import Choice
+from evaluation.exporting import report_file
 from evaluation.loading import snapshot
 from evaluation.reports import FORMATS
 from evaluation.reports.quality import annotator_quality, judge_quality
 from evaluation.reports.suspicion import hints, usual_seconds
-from evaluation.results import report_file
 from ordinate.api.openapi import operation
 from ordinate.api.views.base import StudyView
 from studies.corpus.phrasing import quote, quote_all
@@ -54,18 +55,27 @@ class WorkQuality(StudyView):
         return self.page(rows, QualitySerializer)
 
 
+class ReportQuerySerializer(serializers.Serializer):
+    round = serializers.CharField(required=False, help_text="Only this judging round, by its id.")
+    excluded = serializers.ChoiceField(
+        ["yes", "no"], required=False, help_text="Whether excluded people's answers count."
+    )
+
+
 class Report(StudyView):
-    @operation(OpenApiTypes.BINARY, status=(200, "*/*"))
+    @operation(OpenApiTypes.BINARY, status=(200, "*/*"), query=ReportQuerySerializer)
     def get(self, request: Any, slug: str, format: str) -> HttpResponse:
         """Download the agreement report."""
         if format not in FORMATS:
             raise exceptions.NotFound(
                 f"There is no format {quote(format)}. Use {quote_all(FORMATS)}."
             )
+        query = ReportQuerySerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
         chosen = FORMATS[format]
         disposition = f'attachment; filename="{slug}-report.{chosen.extension}"'
         return HttpResponse(
-            report_file(self.study, format),
+            report_file(self.study, format, Choice.from_query(query.validated_data)),
             content_type=chosen.content_type,
             headers={"Content-Disposition": disposition},
         )

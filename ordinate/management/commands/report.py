@@ -4,8 +4,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from evaluation.choice import Choice
+from evaluation.exporting import report_file
 from evaluation.reports import FORMATS
-from evaluation.results import report_file
 from ordinate.management.base import DatabaseCommand
 from studies.lookup import find_study
 
@@ -19,9 +20,14 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--output", required=True, metavar="PATH", help="the file to write, or - for stdout"
         )
+        parser.add_argument("--round", default="", metavar="ID", help="only this judging round")
+        parser.add_argument(
+            "--with-excluded", action="store_true", help="count excluded people's answers too"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        content = report_file(find_study(options["slug"]), options["format"])
+        choice = Choice(round=options["round"], with_excluded=options["with_excluded"])
+        content = report_file(find_study(options["slug"]), options["format"], choice)
         if options["output"] != "-":
             Path(options["output"]).write_bytes(content)
         elif buffer := getattr(self.stdout, "buffer", None):

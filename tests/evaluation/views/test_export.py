@@ -1,15 +1,21 @@
+import json
+import re
 from io import StringIO
 
 import pytest
 from django.core.management import call_command
 
+from evaluation.experiment_runs import start_experiment
 from evaluation.reports import FORMATS
+from ordinate.transfer import import_study
 from studies.corpus import read_study
-from tests.builders import study
+from tests.builders import human, run_background_work, study, topic
 from tests.conftest import ROOT
+from tests.evaluation.reports.documents import unzipped
 from tests.pages import revise_ordering
 
 PAGE = "/studies/storms/export/"
+CHARTS = "/studies/storms/charts/"
 
 
 def test_agreement_on_the_study_file_equals_the_json_report(researcher, store, tmp_path):
@@ -37,3 +43,62 @@ def test_each_format_is_offered_as_a_download(researcher, store, name):
 def test_an_unknown_format_is_not_found(researcher, store):
     store(study())
     assert researcher.get(f"{PAGE}report.doc").status_code == 404
+
+
+@pytest.mark.parametrize("chosen", [False, True])
+def test_agreement_on_the_zips_study_file_gives_its_numbers(researcher, store, tmp_path, chosen):
+    data = read_study(ROOT / "fixtures" / "demo-en.json")
+    stored = store(data)
+    stored.participants.filter(key=data.topics[0].orderings[0].annotator).update(excluded="Fast")
+    query = {"round": data.rounds[0].id, "excluded": "yes"} if chosen else {}
+    files = unzipped(researcher.get(f"{PAGE}report.zip", query).content)
+    (tmp_path / "study.json").write_bytes(files["study.json"])
+    printed = StringIO()
+    call_command("agreement", tmp_path / "study.json", "--json", stdout=printed)
+    again, exported = json.loads(printed.getvalue()), json.loads(files["report.json"])
+    assert again | {"notices": []} == exported | {"notices": []}
+    assert exported["excluded_people"] == (not chosen)
+    notices = " ".join(exported["notices"])
+    assert (f"round “{data.rounds[0].id}” only" in notices) == chosen
+    assert ("are counted here" in notices) == chosen
+
+
+def test_the_page_passes_its_filter_on(researcher, store):
+    store(study())
+    assert f'{PAGE}report.tex?excluded=yes"' in researcher.get(PAGE, {"excluded": "yes"}).text
+
+
+@pytest.mark.parametrize("address", [PAGE, f"{PAGE}report.csv", f"{CHARTS}systems.svg"])
+def test_an_unknown_round_is_named(researcher, store, address):
+    store(study())
+    response = researcher.get(address, {"round": "ninth"})
+    assert response.status_code == 400
+    assert "ninth" in response.text
+
+
+def test_the_charts_that_need_more_than_the_report(researcher, store):
+    stored = store(study(topic(orderings=(human("ann", "abcd"), human("bob", "bacd")))))
+    run = start_experiment(study=stored, methods=["chronological"], seed=0)
+    assert researcher.get(f"{CHARTS}precision.svg?experiment={run.pk}").status_code == 400
+    run_background_work()
+    page = researcher.get(f"/studies/storms/experiments/{run.pk}/").text
+    assert re.search(rf'{CHARTS}precision.svg\?(&amp;)?experiment={run.pk}"', page)
+    for address, label in {
+        f"bump.svg?topic={stored.topics.get().pk}": "bob",
+        f"precision.svg?experiment={run.pk}": "chronological",
+        "weights.svg": "Orderings learned from",
+    }.items():
+        response = researcher.get(CHARTS + address)
+        assert response["Content-Type"] == "image/svg+xml"
+        assert f"<!-- {label} -->" in response.text
+        assert "Signature: data:" in response.text
+
+
+def test_a_chart_shows_nothing_of_another_study(researcher, store, django_user_model):
+    store(study())
+    other = django_user_model.objects.create_user("other")
+    theirs = import_study(data=study(), slug="theirs", owner=other).topics.first()
+    for address in (f"bump.svg?topic={theirs.pk}", "pie.svg", "systems.png"):
+        assert researcher.get(CHARTS + address).status_code == 404
+    assert researcher.get("/studies/theirs/charts/systems.svg").status_code == 404
+    assert "?topic=" in researcher.get(f"{CHARTS}bump.svg?topic=x").text

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from django.core.management import CommandError, call_command
 
 from evaluation.reports import FORMATS
+from ordinate.api.tokens import issue_token
 from tests.builders import human, study, topic
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,3 +30,18 @@ def test_bad_input_is_named_and_leaves_the_old_file(store, tmp_path):
     with pytest.raises(CommandError, match="missing"):
         call_command("report", "storms", "--format", "csv", "--output", tmp_path / "missing" / "x")
     assert old.read_text() == "kept"
+
+
+def test_the_filter_is_that_of_the_page_and_the_api(researcher, owner, store, tmp_path):
+    stored = store(study(topic(orderings=(human("ann", "abcd"), human("bob", "bacd")))))
+    stored.participants.filter(key="bob").update(excluded="Too fast")
+    file = tmp_path / "report.json"
+    call_command("report", "storms", "--format", "json", "--output", file, "--with-excluded")
+    assert json.loads(file.read_bytes())["answers"] == 2
+    headers = {"Authorization": f"Bearer {issue_token(user=owner, name='script')}"}
+    for address in ("/studies/storms/export/report.json", "/api/v1/studies/storms/reports/json/"):
+        download = researcher.get(address, {"excluded": "yes"}, headers=headers)
+        assert download.content == file.read_bytes()
+        assert researcher.get(address, {"round": "ninth"}, headers=headers).status_code == 400
+    with pytest.raises(CommandError, match="ninth"):
+        call_command("report", "storms", "--format", "json", "--output", file, "--round", "ninth")

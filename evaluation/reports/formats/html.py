@@ -1,0 +1,114 @@
+"""The report as one page that needs no other file, runs nothing and prints well."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from importlib.resources import files
+
+from evaluation.reports.charts import REPORT_CHARTS, Chart, chart_file
+from evaluation.reports.formats.base import Format
+from evaluation.reports.plain_text import CJK, one_line
+from evaluation.reports.report import Report
+from evaluation.reports.tables import NOTHING_YET, report_sections
+from evaluation.reports.tables.cells import footnotes, spelt
+from evaluation.reports.tables.table import Cell, Table
+from evaluation.stats import Undefined
+
+CHARTS = {
+    "Annotators": ("topic-agreement", "tau-matrix"),
+    "Judges": ("grade-shares",),
+    "Systems": ("systems",),
+}
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+# A table with no more rows than this is kept on one printed page.
+SHORT = 16
+
+
+def render(report: Report) -> bytes:
+    return "\n".join(_page(report)).encode()
+
+
+def _page(report: Report) -> Iterator[str]:
+    title = _text(report.title) or "Untitled study"
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    sections = report_sections(report)
+    yield '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
+    yield f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    yield f"<title>{title}: agreement report</title>\n<style>\n{style}</style>\n</head>"
+    yield '<body>\n<header>\n<p class="kind">Agreement report</p>'
+    yield f'<h1 lang="{_text(report.language)}" dir="auto">{title}</h1>'
+    yield from (f'<p class="notice">{_text(notice)}</p>' for notice in report.notices)
+    yield f'<p class="signature">Signature: <code>{_text(report.signature)}</code></p>'
+    if sections:
+        yield '<nav aria-label="Contents">'
+        for heading, tables in sections.items():
+            links = "".join(f'<a href="#{t.key}">{_text(t.title)}</a>' for t in tables)
+            yield f"<div><strong>{heading}</strong>{links}</div>"
+        yield "</nav>"
+    yield "</header>\n<main>"
+    if not report.answers:
+        yield f"<p>{NOTHING_YET}</p>"
+    for heading, (first, *others) in sections.items():
+        yield f"<h2>{heading}</h2>"
+        yield from _table(first, report.language)
+        for name in CHARTS[heading]:
+            yield _figure(name, REPORT_CHARTS[name](report), report.language)
+        for table in others:
+            yield from _table(table, report.language)
+    yield "</main>\n</body>\n</html>\n"
+
+
+def _figure(name: str, chart: Chart, language: str) -> str:
+    if isinstance(chart.draw, Undefined):
+        body = f'<p class="reason">Undefined. {_text(chart.draw.reason)}</p>'
+    else:
+        svg = chart_file(chart, "svg", language=language, bare=True).decode()
+        svg = re.sub(r"(?s)<!--.*?-->|<metadata>.*?</metadata>", "", svg[svg.index("<svg") :])
+        # Ids must differ between the charts of one page.
+        svg = re.sub(r'( id="|href="#|url\(#)', rf"\g<1>{name}-chart-", svg)
+        body = svg.replace("<svg", f'<svg role="img" aria-label="{_text(chart.title)}"', 1)
+    caption = f"<h3>{_text(chart.title)}</h3><p>{_text(chart.note)}</p>"
+    return f"<figure><figcaption>{caption}</figcaption>{body}</figure>"
+
+
+def _table(table: Table, language: str) -> Iterator[str]:
+    notes = footnotes(table)
+    title = _text(table.title)
+    yield f'<section id="{table.key}" class="{"short" if len(table.rows) <= SHORT else "long"}">'
+    yield f'<h3>{title}</h3>\n<p class="meaning">{_text(table.meaning)}</p>'
+    yield f'<div class="table" tabindex="0" role="region" aria-label="{title}"><table>\n<thead><tr>'
+    for column in table.columns:
+        yield f'<th scope="col" class="{column.kind}">{_text(column.heading)}</th>'
+    yield "</tr></thead>\n<tbody>"
+    for row in table.rows:
+        cells = zip(row, table.columns, strict=True)
+        yield f"<tr>{''.join(_cell(cell, c.kind, notes, language) for cell, c in cells)}</tr>"
+    yield "</tbody></table></div>"
+    for undefined, number in notes.items():
+        yield f'<p class="reason"><sup>{number}</sup> {_text(undefined.reason)}</p>'
+    yield "</section>"
+
+
+def _cell(cell: Cell, kind: str, notes: dict[Undefined, int], language: str) -> str:
+    if isinstance(cell, Undefined):
+        return f'<td class="{kind} undefined">undefined<sup>{notes[cell]}</sup></td>'
+    text = escape(spelt(cell, kind))
+    if isinstance(cell, str):
+        # Our own English shares these columns, so only text that cannot be ours is marked.
+        lang = f' lang="{_text(language)}"' if CJK.search(cell) else ""
+        return f'<td class="{kind}"><bdi{lang}>{text}</bdi></td>'
+    return f'<td class="{kind}">{text}</td>'
+
+
+def _text(text: str) -> str:
+    return escape(one_line(text))
+
+
+HTML = Format(
+    label="HTML",
+    purpose="Every table and chart in one file, to read, send or print.",
+    extension="html",
+    content_type="text/html; charset=utf-8",
+    render=render,
+)

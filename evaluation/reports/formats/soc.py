@@ -1,0 +1,81 @@
+"""The annotators' orderings in PrefLib's format: a zip with one .soc file for each topic."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from evaluation.reports.formats.archive import zipped
+from evaluation.reports.formats.base import Format
+from evaluation.reports.plain_text import one_line
+from evaluation.reports.report import Report
+from evaluation.reports.scope import reported
+from studies.corpus import Study, Topic
+
+LONGEST_NAME = 50
+RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")
+NO_ORDERINGS = "No annotator has ordered a topic yet, so there is no .soc file."
+
+
+def render(report: Report, study: Study) -> bytes:
+    files = soc_files(report, study)
+    return zipped(files or {"README.txt": f"{NO_ORDERINGS}\n{_about(report)}\n".encode()})
+
+
+def soc_files(report: Report, study: Study) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    taken: set[str] = set()
+    for topic in reported(study).topics:
+        if topic.orderings:
+            name = _file_name(topic.id, taken)
+            files[name] = _soc(topic, name, _about(report)).encode()
+    return files
+
+
+def _about(report: Report) -> str:
+    return one_line(" ".join([*report.notices, f"Signature: {report.signature}"]))
+
+
+def _file_name(topic_id: str, taken: set[str]) -> str:
+    """A name that every file system takes, and that differs from the others in more than case."""
+    safe = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", topic_id))
+    stem = safe[:LONGEST_NAME].strip("-_") or "topic"
+    name, number = stem, 1
+    while name.casefold() in taken or RESERVED_ON_WINDOWS.fullmatch(name):
+        number += 1
+        name = f"{stem}-{number}"
+    taken.add(name.casefold())
+    return f"{name}.soc"
+
+
+def _soc(topic: Topic, name: str, about: str) -> str:
+    numbers = {extract.id: number for number, extract in enumerate(topic.extracts, 1)}
+    orders = Counter(tuple(numbers[key] for key in o.order) for o in topic.orderings)
+    head = {
+        "FILE NAME": name,
+        "TITLE": topic.title or topic.id,
+        "DESCRIPTION": f"Orders of the sentences of topic {topic.id}. {about}",
+        "DATA TYPE": "soc",
+        "MODIFICATION TYPE": "original",
+        "RELATES TO": "",
+        "RELATED FILES": "",
+        "PUBLICATION DATE": "",
+        "MODIFICATION DATE": "",
+        "NUMBER ALTERNATIVES": len(numbers),
+        "NUMBER VOTERS": len(topic.orderings),
+        "NUMBER UNIQUE ORDERS": len(orders),
+        **{f"ALTERNATIVE NAME {numbers[e.id]}": e.text or e.id for e in topic.extracts},
+    }
+    lines = [f"# {key}: {one_line(str(value))}" for key, value in head.items()]
+    for order, count in sorted(orders.items(), key=lambda pair: (-pair[1], pair[0])):
+        lines.append(f"{count}: {','.join(map(str, order))}")
+    return "\n".join(lines) + "\n"
+
+
+SOC = Format(
+    label="PrefLib",
+    purpose="The orderings as a .soc file for each topic, for rank aggregation tools.",
+    extension="soc.zip",
+    content_type="application/zip",
+    render=render,
+    whole=True,
+)

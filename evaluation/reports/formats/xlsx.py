@@ -1,0 +1,140 @@
+"""The report as a workbook: a sheet for each table, with numbers at full precision."""
+
+import io
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from evaluation.reports.formats.archive import EARLIEST_DATE
+from evaluation.reports.formats.base import Format
+from evaluation.reports.plain_text import one_line, width
+from evaluation.reports.report import Report
+from evaluation.reports.tables import NOTHING_YET, report_sections
+from evaluation.reports.tables.cells import spelt
+from evaluation.reports.tables.table import Cell, Column, Table
+from evaluation.stats import Interval, Undefined
+
+NUMBER_FORMATS = {
+    "text": "General",
+    "count": "#,##0",
+    "number": "0.000",
+    "share": "0.0%",
+    "p": "[<0.001]0.0E+00;0.000",
+}
+HEADER_ROW = 3
+WIDEST = 60
+LINE_POINTS = 15
+WHY = Column("Why undefined", "text")
+
+
+class Book:
+    def __init__(self, buffer: io.BytesIO) -> None:
+        from xlsxwriter import Workbook
+
+        self.file = Workbook(buffer, {"in_memory": True})
+        self.file.set_properties({"created": datetime(*EARLIEST_DATE)})
+        self.style = cache(lambda **options: self.file.add_format({"valign": "top", **options}))
+
+    def text(self, sheet: Any, row: int, column: int, text: str, **options: Any) -> None:
+        # The quote prefix keeps it text even after someone edits the cell.
+        style, text = self.style(quote_prefix=True, **options), one_line(text)
+        if text.startswith("<r>"):
+            # XlsxWriter would take this for its own markup.
+            sheet.write_rich_string(row, column, text[0], self.style(), text[1:], style)
+        elif text:
+            sheet.write_string(row, column, text, style)
+
+
+def render(report: Report) -> bytes:
+    buffer = io.BytesIO()
+    book = Book(buffer)
+    tables = [table for section in report_sections(report).values() for table in section]
+    _about(book, report, tables)
+    for table in tables:
+        _sheet(book, table)
+    book.file.close()
+    return buffer.getvalue()
+
+
+def _add_sheet(book: Book, name: str) -> Any:
+    sheet = book.file.add_worksheet(name)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    return sheet
+
+
+def _about(book: Book, report: Report, tables: list[Table]) -> None:
+    sheet = _add_sheet(book, "about")
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, 28)
+    sheet.set_column(1, 1, 110)
+    book.text(sheet, 0, 0, "Agreement report", bold=True, font_size=14)
+    notices = report.notices if report.answers else (*report.notices, NOTHING_YET)
+    facts = [
+        ("Study", report.title),
+        *(("Notice", notice) for notice in notices),
+        ("Signature", report.signature),
+    ]
+    for row, (name, text) in enumerate(facts, 2):
+        book.text(sheet, row, 0, name, bold=True)
+        book.text(sheet, row, 1, text, text_wrap=True)
+    link = book.style(font_color="#0f6b66", underline=1)
+    for row, table in enumerate(tables, len(facts) + 3):
+        sheet.write_url(row, 0, f"internal:'{table.key}'!A1", link, table.key)
+        book.text(sheet, row, 1, table.title)
+
+
+def _sheet(book: Book, table: Table) -> None:
+    sheet = _add_sheet(book, table.key)
+    columns = _flat_columns(table)
+    total = 0
+    for place, (column, cells) in enumerate(columns):
+        widest = max((width(spelt(cell, column.kind)) for cell in cells), default=0)
+        size = min(max(widest, width(column.heading), 7) + 3, WIDEST)
+        total += size
+        sheet.set_column(place, place, size)
+        side: dict[str, Any] = {"align": "left" if column.kind == "text" else "right"}
+        head = {"bold": True, "bottom": 1, "bg_color": "#e1f0ed"}
+        book.text(sheet, HEADER_ROW, place, column.heading, **side, **head)
+        number = book.style(num_format=NUMBER_FORMATS[column.kind])
+        for row, cell in enumerate(cells, HEADER_ROW + 1):
+            if isinstance(cell, Undefined):
+                book.text(sheet, row, place, str(cell), **side, font_color="#5a6260", italic=True)
+            elif isinstance(cell, str):
+                book.text(sheet, row, place, cell, **side, text_wrap=widest > WIDEST)
+            elif cell is not None:
+                whole = isinstance(cell, int) and column.kind == "number"
+                sheet.write_number(row, place, cell, book.style() if whole else number)
+    book.text(sheet, 0, 0, table.title, bold=True, font_size=14)
+    sheet.merge_range(1, 0, 1, max(len(columns) - 1, 1), "")
+    book.text(sheet, 1, 0, table.meaning, text_wrap=True, font_color="#5a6260")
+    sheet.set_row(1, LINE_POINTS * (width(table.meaning) // total + 1))
+    sheet.freeze_panes(HEADER_ROW + 1, 0)
+    sheet.repeat_rows(HEADER_ROW)
+
+
+def _flat_columns(table: Table) -> list[tuple[Column, list[Cell]]]:
+    """An interval takes two columns, and a last one says why a row has undefined cells."""
+    flat: list[tuple[Column, list[Cell]]] = []
+    for place, column in enumerate(table.columns):
+        cells = [row[place] for row in table.rows]
+        if any(isinstance(cell, Interval) for cell in cells):
+            for end in Interval._fields:
+                ends = [getattr(cell, end, cell) for cell in cells]
+                flat.append((Column(f"{column.heading}, {end}", column.kind), ends))
+        else:
+            flat.append((column, cells))
+    reasons: list[Cell] = [
+        " ".join(dict.fromkeys(cell.reason for cell in row if isinstance(cell, Undefined)))
+        for row in table.rows
+    ]
+    return [*flat, (WHY, reasons)] if any(reasons) else flat
+
+
+XLSX = Format(
+    label="Excel",
+    purpose="A sheet for each table, with numbers at full precision.",
+    extension="xlsx",
+    content_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    render=render,
+)

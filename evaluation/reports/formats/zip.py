@@ -1,0 +1,69 @@
+"""Everything that a paper's supplement needs, in one file."""
+
+from dataclasses import replace
+
+from evaluation.reports.charts import CHART_TYPES, REPORT_CHARTS, chart_file
+from evaluation.reports.datasheet import datasheet
+from evaluation.reports.formats.archive import zipped
+from evaluation.reports.formats.base import Format
+from evaluation.reports.formats.csv import CSV
+from evaluation.reports.formats.html import HTML
+from evaluation.reports.formats.json import JSON
+from evaluation.reports.formats.soc import soc_files
+from evaluation.reports.formats.tex import TEX
+from evaluation.reports.formats.xlsx import XLSX
+from evaluation.reports.methods_paragraph import methods_paragraph
+from evaluation.reports.plain_text import one_line
+from evaluation.reports.report import Report
+from evaluation.stats import Undefined
+from studies.corpus import Study, dump_study
+
+CONTENTS = """\
+report.html    Every table and chart, to read or print
+report.xlsx    A sheet for each table
+report.tex     The tables in LaTeX
+report.csv     One number in each row, for R and pandas
+report.json    The same numbers, for scripts
+charts/        Each chart that has something to show, as SVG and PDF
+preflib/       The annotators' orderings, a .soc file for each topic that has any
+methods.txt    A paragraph for a paper's methods section
+datasheet.md   The study's design, with the questions that are left for you
+study.json     The study and its answers, with people under their pseudonyms
+
+To compute the numbers again: ordinate agreement study.json --json
+
+Comments, notes, reasons for exclusion and imported ids in study.json are free text and may
+name someone. Read them before you share it.
+"""
+
+
+def render(report: Report, study: Study) -> bytes:
+    people = tuple(replace(person, identity="") for person in study.participants)
+    title = report.title or "Untitled study"
+    about = [one_line(line) for line in (title, *report.notices, f"Signature: {report.signature}")]
+    files = {
+        "README.txt": "\n".join([*about, "", CONTENTS]).encode(),
+        **{f"report.{f.extension}": f.render(report) for f in (HTML, XLSX, TEX, CSV, JSON)},
+        "methods.txt": "\n".join([methods_paragraph(report, study), "", *about[1:], ""]).encode(),
+        "datasheet.md": datasheet(report, study).encode(),
+        "study.json": dump_study(replace(study, participants=people)).encode(),
+        **{f"preflib/{name}": content for name, content in soc_files(report, study).items()},
+    }
+    for name, make in REPORT_CHARTS.items():
+        chart = make(report)
+        if not isinstance(chart.draw, Undefined):
+            for kind in CHART_TYPES:
+                files[f"charts/{name}.{kind}"] = chart_file(
+                    chart, kind, language=report.language, footer=about[1:]
+                )
+    return zipped(files)
+
+
+ZIP = Format(
+    label="Everything",
+    purpose="All the files below, the charts, the study file, a methods paragraph and a datasheet.",
+    extension="zip",
+    content_type="application/zip",
+    render=render,
+    whole=True,
+)
