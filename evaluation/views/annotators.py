@@ -33,6 +33,11 @@ MEASURES = {
         "Do all of a topic’s annotators agree at once? From 0 to 1; chance gives 1 over their "
         "number.",
     ),
+    "identical": (
+        "Identical orderings",
+        "Identical orderings is the share of a topic’s pairs of annotators who gave the very same "
+        "order.",
+    ),
 }
 
 
@@ -40,18 +45,23 @@ MEASURES = {
 @study_view
 def annotators(request: HttpRequest, study: Study) -> HttpResponse:
     template = "evaluation/results/annotators.html"
-    return render_dashboard(request, study, template, lambda r: _agreement(r, request.GET))
+    return render_dashboard(request, study, template, lambda r: _agreement(study, r, request.GET))
 
 
-def _agreement(results: Results, query: QueryDict) -> dict[str, Any]:
+def _agreement(study: Study, results: Results, query: QueryDict) -> dict[str, Any]:
     agreement = results.report.orderings
     if agreement is None:
         return {"same_in_every_round": True}
+    topics = Paginator(agreement.most_disputed, PER_PAGE).get_page(query.get("topics"))
+    # Kept results may name a topic that has gone since.
+    pks = dict(study.topics.filter(key__in=[t.id for t in topics]).values_list("key", "pk"))
     context = {
         "same_in_every_round": True,
         "agreement": agreement,
         "measures": [(*words, getattr(agreement, name)) for name, words in MEASURES.items()],
-        "topics": Paginator(agreement.topics, PER_PAGE).get_page(query.get("topics")),
+        "topics": topics,
+        "topic_rows": [(topic, pks.get(topic.id)) for topic in topics],
+        "people": Paginator(agreement.against_rest, PER_PAGE).get_page(query.get("people")),
     }
     if isinstance(agreement.matrix, TauMatrix):
         context |= _matrix_window(agreement.matrix, query)
