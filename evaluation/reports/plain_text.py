@@ -9,6 +9,7 @@ CJK = re.compile(
     "[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
     "\U00020000-\U0003ffff]"
 )
+NEVER_FIRST = "、。，」』）”！？ー"
 
 
 def one_line(text: str) -> str:
@@ -28,15 +29,18 @@ def clipped(text: str, most: int) -> str:
 
 
 def wrapped(text: str, most: int, *, lines: int) -> str:
-    """Breaks at spaces, or anywhere in text that has none."""
+    """Breaks at spaces and a signature's bars, or anywhere in text that has neither."""
     rest, done = one_line(text), []
     while width(rest) > most and len(done) < lines - 1:
         line = _start(rest, most)
-        if line.rfind(" ") > len(line) // 2:
-            line = line[: line.rfind(" ")]
-        done.append(line)
+        gap = max(rest.rfind(mark, 0, len(line) + 1) for mark in " |") + 1
+        if gap > len(line) // 3:
+            line = rest[:gap]
+        elif rest[len(line)] in NEVER_FIRST:
+            line += rest[len(line)]
+        done.append(line.rstrip())
         rest = rest[len(line) :].lstrip()
-    return "\n".join([*done, clipped(rest, most)])
+    return "\n".join([*done, clipped(rest, most)]).rstrip()
 
 
 def cjk_region(language: str) -> str:

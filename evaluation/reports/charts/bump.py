@@ -6,6 +6,8 @@ from evaluation.reports.charts.canvas import Chart, label_rows
 from evaluation.reports.charts.style import INK, series
 from evaluation.reports.plain_text import clipped, wrapped
 from evaluation.stats import Undefined
+from evaluation.stats.consensus import consensus
+from evaluation.stats.orders import to_ranks
 from evaluation.stats.undefined import NO_ANSWERS
 from studies.corpus import Topic
 
@@ -18,32 +20,34 @@ def bump(topic: Topic) -> Chart:
     title = f"Everyone’s order: {topic.title or topic.id}"
     if not topic.orderings or len(topic.extracts) > MOST_SENTENCES:
         return Chart(title=title, draw=TOO_LONG if topic.orderings else NO_ANSWERS)
-    consensus = sorted(
-        (e.id for e in topic.extracts),
-        key=lambda key: (sum(o.order.index(key) for o in topic.orderings), key),
-    )
+    # These are the columns of `to_ranks`.
+    keys = sorted(topic.orderings[0].order, key=repr)
+    ranks = to_ranks([ordering.order for ordering in topic.orderings])
+    agreed = [keys[column] for column in consensus(ranks).order]
     shown = sorted(topic.orderings, key=lambda ordering: ordering.annotator)[:MOST_ANNOTATORS]
-    orders = [consensus, *(ordering.order for ordering in shown)]
+    orders = [agreed, *(ordering.order for ordering in shown)]
     texts = {extract.id: extract.text for extract in topic.extracts}
-    note = "Sentences are numbered by their mean place. Lines cross where people differ."
+    note = "Sentences are numbered in the consensus order. Lines cross where people differ."
     if len(shown) < len(topic.orderings):
         note += f" These are the first {len(shown)} of {len(topic.orderings):,} annotators."
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        for number, key in enumerate(consensus):
+        for number, key in enumerate(agreed):
             places, line = [order.index(key) for order in orders], series(number)
             axes.plot(places, **line)
             axes.plot(places, "o", ms=13, color=line["color"], mfc="white", zorder=3)
             for column, place in enumerate(places):
                 axes.text(column, place, str(number + 1), size=7, ha="center", va="center_baseline")
-        label_rows(axes, [wrapped(texts.get(key) or key, 64, lines=3) for key in consensus])
+        label_rows(axes, [wrapped(texts.get(key) or key, 64, lines=3) for key in agreed])
         axes.tick_params(axis="y", labelsize=7.5)
+        for label in axes.get_yticklabels():
+            label.set_multialignment("left")
         axes.xaxis.tick_top()
-        names = ["By mean place", *(clipped(ordering.annotator, 20) for ordering in shown)]
+        names = ["Consensus", *(clipped(ordering.annotator, 20) for ordering in shown)]
         slant = {"rotation": 35, "ha": "left", "rotation_mode": "anchor"}
         axes.set_xticks(range(len(orders)), names, color=INK, **slant)
         axes.set_xlim(-0.3, len(orders) - 0.7)
         axes.spines["bottom"].set_visible(False)
 
-    return Chart(title=title, note=note, draw=draw, size=(0.6 * len(orders), 0.46 * len(consensus)))
+    return Chart(title=title, note=note, draw=draw, size=(0.6 * len(orders), 0.46 * len(agreed)))

@@ -32,30 +32,38 @@ def chart_file(
 ) -> bytes:
     """`footer` holds the notices and the signature. A `bare` chart has no words around it."""
     import matplotlib
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
     from matplotlib.text import Text
 
     buffer = io.BytesIO()
     with DRAWING, matplotlib.rc_context():
         settings: Any = matplotlib.rcParams
         matplotlib.rcdefaults()
-        settings.update({**SETTINGS, "font.family": fonts_for(language)})
-        figure = Figure(figsize=chart.size)
-        FigureCanvasAgg(figure)
-        # No layout engine: its solver's rounding differs from run to run.
-        figure.subplots_adjust(left=0, right=1, bottom=0, top=1)
-        if isinstance(chart.draw, Undefined):
-            figure.text(0, 0, wrapped(f"Undefined. {chart.draw.reason}", 90, lines=4))
-        else:
-            chart.draw(figure)
+        settings.update(SETTINGS)
+        figure = _figure(chart)
+        texts = [chart.title, chart.note, *footer, *(t.get_text() for t in figure.findobj(Text))]
+        if CJK.search("".join(texts)):
+            # These fonts are slow to load, and matplotlib cannot embed most of them as TrueType.
+            settings.update({"font.family": fonts_for(language), "pdf.fonttype": 3})
+            figure = _figure(chart)
         if not bare:
             _frame(figure, chart, footer)
-        # Publishers ask for TrueType, but matplotlib cannot embed most CJK fonts that way.
-        has_cjk = any(CJK.search(text.get_text()) for text in figure.findobj(Text))
-        settings["pdf.fonttype"] = 3 if has_cjk else 42
         figure.savefig(buffer, format=kind, bbox_inches="tight", metadata=UNDATED[kind])
     return buffer.getvalue()
+
+
+def _figure(chart: Chart) -> Any:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=chart.size)
+    FigureCanvasAgg(figure)
+    # No layout engine: its solver's rounding differs from run to run.
+    figure.subplots_adjust(left=0, right=1, bottom=0, top=1)
+    if isinstance(chart.draw, Undefined):
+        figure.text(0, 0, wrapped(f"Undefined. {chart.draw.reason}", 90, lines=4))
+    else:
+        chart.draw(figure)
+    return figure
 
 
 def _frame(figure: Any, chart: Chart, footer: Sequence[str]) -> None:

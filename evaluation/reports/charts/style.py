@@ -28,7 +28,12 @@ CJK_FONTS = {
 }
 SETTINGS = {
     "text.parse_math": False,
+    # TrueType, which publishers ask for.
+    "pdf.fonttype": 42,
     "svg.hashsalt": "ordinate",
+    # Hinted text is measured narrower than a vector file draws it.
+    "text.hinting": "none",
+    "font.family": [MAIN_FONT],
     "font.size": 8.5,
     "text.color": INK,
     "axes.labelcolor": MUTED,

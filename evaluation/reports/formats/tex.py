@@ -14,7 +14,7 @@ PREAMBLE = r"""% To lift a table into a paper, copy it from its "% ----" line to
 \documentclass[a4paper]{article}
 \usepackage[margin=20mm]{geometry}
 \usepackage{array,booktabs,float,longtable,iftex}
-\usepackage[font=small,labelfont=bf,width=\textwidth,position=top]{caption}
+\usepackage[font=small,labelfont=bf,width=\textwidth,position=top,singlelinecheck=false]{caption}
 \setlength{\parindent}{0pt}
 \raggedbottom"""
 EITHER_ENGINE = r"""\ifPDFTeX

@@ -83,7 +83,8 @@ def _parts(table: Table) -> list[list[Fitted]]:
 def _measured(table: Table, place: int) -> Fitted:
     column = table.columns[place]
     cells = max((width(spelt(row[place], column.kind)) for row in table.rows), default=0)
-    heading = wrapped(column.heading, min(max(cells, 12), 24), lines=4)
+    word = max(map(width, column.heading.split()), default=0)
+    heading = wrapped(column.heading, min(max(cells, word, 12), 24), lines=4)
     natural = min(max(cells, *map(width, heading.split("\n"))), LONGEST_CELL)
     is_text = column.kind == "text" or natural > PAGE // 3
     return Fitted(place, heading, is_text, natural, natural)

@@ -58,6 +58,7 @@ def render(report: Report) -> bytes:
 
 def _add_sheet(book: Book, name: str) -> Any:
     sheet = book.file.add_worksheet(name)
+    sheet.set_row(0, 1.6 * LINE_POINTS)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     return sheet
@@ -67,7 +68,7 @@ def _about(book: Book, report: Report, tables: list[Table]) -> None:
     sheet = _add_sheet(book, "about")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, 28)
-    sheet.set_column(1, 1, 110)
+    sheet.set_column(1, 1, max(len(report.signature), WIDEST))
     book.text(sheet, 0, 0, "Agreement report", bold=True, font_size=14)
     notices = report.notices if report.answers else (*report.notices, NOTHING_YET)
     facts = [
@@ -93,7 +94,10 @@ def _sheet(book: Book, table: Table) -> None:
         size = min(max(widest, width(column.heading), 7) + 3, WIDEST)
         total += size
         sheet.set_column(place, place, size)
-        side: dict[str, Any] = {"align": "left" if column.kind == "text" else "right"}
+        side: dict[str, Any] = {"align": "right"}
+        if column.kind == "text":
+            # Keeps it apart from a number on its left.
+            side = {"align": "left", "indent": min(place, 1)}
         head = {"bold": True, "bottom": 1, "bg_color": "#e1f0ed"}
         book.text(sheet, HEADER_ROW, place, column.heading, **side, **head)
         number = book.style(num_format=NUMBER_FORMATS[column.kind])

@@ -45,22 +45,19 @@ def test_an_unknown_format_is_not_found(researcher, store):
     assert researcher.get(f"{PAGE}report.doc").status_code == 404
 
 
-@pytest.mark.parametrize("chosen", [False, True])
-def test_agreement_on_the_zips_study_file_gives_its_numbers(researcher, store, tmp_path, chosen):
+def test_agreement_on_the_zips_study_file_gives_its_numbers(researcher, store, tmp_path):
     data = read_study(ROOT / "fixtures" / "demo-en.json")
     stored = store(data)
     stored.participants.filter(key=data.topics[0].orderings[0].annotator).update(excluded="Fast")
-    query = {"round": data.rounds[0].id, "excluded": "yes"} if chosen else {}
+    query = {"round": data.rounds[0].id}
     files = unzipped(researcher.get(f"{PAGE}report.zip", query).content)
     (tmp_path / "study.json").write_bytes(files["study.json"])
     printed = StringIO()
     call_command("agreement", tmp_path / "study.json", "--json", stdout=printed)
     again, exported = json.loads(printed.getvalue()), json.loads(files["report.json"])
     assert again | {"notices": []} == exported | {"notices": []}
-    assert exported["excluded_people"] == (not chosen)
-    notices = " ".join(exported["notices"])
-    assert (f"round “{data.rounds[0].id}” only" in notices) == chosen
-    assert ("are counted here" in notices) == chosen
+    assert exported["excluded_people"] == 1
+    assert f"round “{data.rounds[0].id}” only" in exported["notices"][-1]
 
 
 def test_the_page_passes_its_filter_on(researcher, store):

@@ -37,7 +37,9 @@ def test_the_filter_is_that_of_the_page_and_the_api(researcher, owner, store, tm
     stored.participants.filter(key="bob").update(excluded="Too fast")
     file = tmp_path / "report.json"
     call_command("report", "storms", "--format", "json", "--output", file, "--with-excluded")
-    assert json.loads(file.read_bytes())["answers"] == 2
+    written = json.loads(file.read_bytes())
+    assert written["answers"] == 2
+    assert "excluded people" in written["notices"][-1]
     headers = {"Authorization": f"Bearer {issue_token(user=owner, name='script')}"}
     for address in ("/studies/storms/export/report.json", "/api/v1/studies/storms/reports/json/"):
         download = researcher.get(address, {"excluded": "yes"}, headers=headers)
