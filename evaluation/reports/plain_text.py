@@ -30,7 +30,8 @@ def clipped(text: str, most: int) -> str:
 
 def wrapped(text: str, most: int, *, lines: int) -> str:
     """Breaks at spaces and a signature's bars, or anywhere in text that has neither."""
-    rest, done = one_line(text), []
+    rest = one_line(text)
+    done: list[str] = []
     while width(rest) > most and len(done) < lines - 1:
         line = _start(rest, most)
         gap = max(rest.rfind(mark, 0, len(line) + 1) for mark in " |") + 1

@@ -45,9 +45,10 @@ def chart_file(
             # These fonts are slow to load, and matplotlib cannot embed most of them as TrueType.
             settings.update({"font.family": fonts_for(language), "pdf.fonttype": 3})
             figure = _figure(chart)
-        if not bare:
-            _frame(figure, chart, footer)
-        figure.savefig(buffer, format=kind, bbox_inches="tight", metadata=UNDATED[kind])
+        # Measured here, because savefig would draw everything twice to do it.
+        box = figure.get_tightbbox()
+        box = (box if bare else _frame(figure, box, chart, footer)).padded(0.1)
+        figure.savefig(buffer, format=kind, bbox_inches=box, metadata=UNDATED[kind])
     return buffer.getvalue()
 
 
@@ -66,13 +67,20 @@ def _figure(chart: Chart) -> Any:
     return figure
 
 
-def _frame(figure: Any, chart: Chart, footer: Sequence[str]) -> None:
-    box, (across, up) = figure.get_tightbbox(), chart.size
+def _frame(figure: Any, box: Any, chart: Chart, footer: Sequence[str]) -> Any:
+    """Write above and below `box`, and give the box that holds it all, in inches."""
+    across, up = chart.size
     left, letters = box.x0 / across, max(int(box.width * 19), 115)
     title = wrapped(chart.title, letters // 2, lines=2)
-    figure.text(left, (box.y1 + 0.15) / up, title, size=11, weight="bold", va="bottom")
     lines = "\n".join(wrapped(line, letters, lines=6) for line in (chart.note, *footer) if line)
-    figure.text(left, (box.y0 - 0.15) / up, lines, size=6.5, color=MUTED, va="top", linespacing=1.5)
+    texts = (
+        figure.text(left, (box.y1 + 0.15) / up, title, size=11, weight="bold", va="bottom"),
+        figure.text(
+            left, (box.y0 - 0.15) / up, lines, size=6.5, color=MUTED, va="top", linespacing=1.5
+        ),
+    )
+    inches = figure.dpi_scale_trans.inverted()
+    return box.union([box, *(text.get_window_extent().transformed(inches) for text in texts)])
 
 
 def label_rows(axes: Any, labels: Sequence[str]) -> None:
