@@ -58,6 +58,7 @@ def render_dashboard(
     updating = _request_update(study, choice, basis) if kept_basis != basis else None
 
     def whole_context() -> dict[str, Any]:
+        results: Results | None
         if not large:
             results = _work_out(study, choice)
         else:

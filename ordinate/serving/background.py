@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.1
 RESTART_SECONDS = 1
 GRACE_SECONDS = 2
+# Low enough to give way to the desks, but not so low that a busy machine starves the worker.
+NICENESS = 5
 
 
 def supervise_worker(stop: threading.Event) -> None:
@@ -32,7 +34,7 @@ def supervise_worker(stop: threading.Event) -> None:
 def follow_supervisor(stop: threading.Event) -> None:
     """In the child: give way to the web server, and set `stop` once the parent is gone."""
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(NICENESS)
     # On Windows, a pending read of standard input itself blocks the loading of libraries.
     pipe = os.dup(0)
     with Path(os.devnull).open("rb") as nothing:
