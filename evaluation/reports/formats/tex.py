@@ -9,7 +9,8 @@ from evaluation.reports.plain_text import CJK, cjk_region
 from evaluation.reports.report import Report
 from evaluation.reports.tables import NOTHING_YET, report_sections
 
-PREAMBLE = r"""% To lift a table into a paper, copy it from its "% ----" line to the next. It needs
+PREAMBLE = r"""% Compile twice: the heads of long tables line up on the second run.
+% To lift a table into a paper, copy it from its "% ----" line to the next. It needs
 % booktabs, array, longtable and, unless you change its [H], float.
 \documentclass[a4paper]{article}
 \usepackage[margin=20mm]{geometry}
