@@ -33,7 +33,7 @@ class JudgingDesk(Desk):
         sharing = defaultdict(list)
         texts = FrozenText.objects.filter(task=task, order__isnull=False).order_by("id")
         for pk, order in texts.values_list("pk", "order"):
-            sharing[tuple(order)].append(pk)
+            sharing[tuple(order or ())].append(pk)
         shown: list[Shown] = [{"order": list(o), "texts": pks} for o, pks in sharing.items()]
         # An imported answer has no stored start, so its shuffle must come out the same each time.
         if task.pool.round.layout == "side-by-side" or assignment.pk or assignment.repeat:

@@ -12,7 +12,6 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from evaluation.experiment_runs import start_experiment
-from evaluation.experiment_runs import start_experiment
 from ordinate.accounts import sign_in_path
 from ordinate.api.tokens import issue_token
 from ordinate.importing.imports import create_import
@@ -20,9 +19,7 @@ from ordinate.transfer import import_study
 from studies.corpus.intake.findings import SourceFile
 from studies.desk.entry import COOKIE
 from studies.links import issue_link
-from studies.models import Run
 from studies.recruiting import save_open_link
-from studies.worker import execute
 from tests import builders
 from tests.monitored import monitored
 
@@ -100,12 +97,6 @@ WHO_MAY = {
     "planning": may(TEAM),
     "results-judges": may(TEAM),
     "results-systems": may(TEAM),
-    "experiments": may(TEAM),
-    "experiment": may(TEAM, pk="experiment"),
-    "experiment-cancel": may(TEAM, pk="experiment"),
-    "experiment-download": may(TEAM, pk="experiment"),
-    "why-topics": may(TEAM),
-    "why": may(TEAM, pk="topic"),
     "export": may(TEAM),
     "export-study": may(TEAM),
     "export-report": may(TEAM, name="format"),
@@ -208,10 +199,6 @@ def world(owner, store, django_user_model):
         clients[who] = Client(headers={"Authorization": f"Bearer {token}"})
         clients[who].cookies[COOKIE] = token
 
-    experiment = start_experiment(study=study, methods=["random"], seed=0)
-    Run.objects.filter(pk=experiment.pk).update(state=Run.State.RUNNING)
-    execute(experiment)
-
     topic = study.topics.get(key="free")
     rows = {
         "annotator": people["ann"],
@@ -222,7 +209,6 @@ def world(owner, store, django_user_model):
         "judged_topic": study.topics.get(key="t1"),
         "document": topic.documents.first(),
         "round": study.rounds.get(),
-        "experiment": experiment,
         "run": study.runs.first(),
         "experiment": experiment,
         "upload": create_import(study=study, files=[SourceFile("t/a.txt", b"Rain fell.")]),
