@@ -38,7 +38,8 @@ name someone. Read them before you share it.
 
 
 def render(report: Report, study: Study) -> bytes:
-    people = tuple(replace(person, identity="") for person in study.participants)
+    # A file's own keys on a participant are facts about the person, such as an address.
+    people = tuple(replace(person, identity="", extra={}) for person in study.participants)
     title = report.title or "Untitled study"
     about = [one_line(line) for line in (title, *report.notices, f"Signature: {report.signature}")]
     files = {

@@ -81,9 +81,8 @@ def test_the_zip_holds_the_single_downloads_and_no_date():
 
 
 def test_the_zip_names_nobody():
-    given = with_texts(
-        study(topic(people={"p": "ab"}), participants=(Participant(id="p", identity="Ann Lee"),))
-    )
+    person = Participant(id="p", identity="Ann Lee", extra={"email": "Ann Lee <ann@example.org>"})
+    given = with_texts(study(topic(people={"p": "ab"}), participants=(person,)))
     files = unzipped(written("zip", given))
     assert json.loads(files["study.json"])["topics"]
     assert not any(b"Ann Lee" in content for content in files.values())
