@@ -19,7 +19,7 @@ from studies.runs import Progress, request_run
 
 LEARN = "learn"
 SEED = 0
-STUDIES_KEPT = 3
+STUDIES_KEPT = 2
 
 
 @dataclass(frozen=True)
