@@ -14,6 +14,7 @@ from studies.desk.sheet import sheet_of
 from studies.desk.work import clean_seconds, clean_text, list_of, malformed
 from studies.models import Assignment, Role
 from studies.runs import request_run
+from studies.sql import insert
 
 
 class OrderingDesk(Desk):
@@ -54,9 +55,8 @@ class OrderingDesk(Desk):
         start = assignment.start if assignment.revision else self._start_of(assignment)
         if work["order"] == start and not work["confirmed"]:
             raise InputError(_("The order is unchanged. Confirm that it is right as it stands."))
-        HumanOrdering.objects.create(
-            assignment=assignment, order=work["order"], start=start, moves=work["moves"], **columns
-        )
+        columns |= {"order": work["order"], "start": start, "moves": work["moves"]}
+        insert(HumanOrdering(assignment=assignment, **columns))
         request_run(study=assignment.participant.study, kind="learn")
 
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:

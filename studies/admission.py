@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from studies.agenda import free_tasks
+from studies.agenda import has_free_place
 from studies.inviting import derived_token, free_keys
 from studies.links import find_link, issue_link
 from studies.locking import locked
@@ -25,8 +25,7 @@ def has_room(link: OpenLink) -> bool:
         return False
     with locked(link.study_id):
         release_expired(link.study_id)
-    pools = link.study.pools.filter(role=link.role, is_open=True)
-    return any(free_tasks(pool).exists() for pool in pools)
+    return has_free_place(link.study_id, link.role)
 
 
 def admit(*, link: OpenLink, identity: str, recruitment: Mapping[str, str], nonce: str) -> str:

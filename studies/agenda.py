@@ -6,10 +6,10 @@ Repeats come last, as far as can be from the first answers.
 
 from dataclasses import dataclass
 from functools import cached_property
-
-from django.db.models import Q, QuerySet
+from typing import NamedTuple
 
 from studies.models import Assignment, Participant, Pool, Study, Task, Topic
+from studies.sql import Select, rows
 
 State = Assignment.State
 Purpose = Topic.Purpose
@@ -17,9 +17,33 @@ Purpose = Topic.Purpose
 MAIN_TOPICS_BEFORE_FIRST_CHECK = 2
 MAIN_TOPICS_BETWEEN_CHECKS = 5
 
+_POOLS = Select(Pool)
+_TASKS = Select(Task, "topic", "pool")
+_TURNS = """
+    SELECT turn.id, task.id, topic.id, topic.purpose, turn.state, turn.repeat
+    FROM studies_assignment turn
+    JOIN studies_task task ON task.id = turn.task_id
+    JOIN studies_topic topic ON topic.id = task.topic_id
+    WHERE turn.participant_id = %s AND turn.role = %s ORDER BY turn.id
+"""
+_OFFERED = "task.offered AND pool.study_id = %s AND pool.role = %s AND pool.is_open"
+# A topic seen in the other role is barred: nobody judges what they ordered, or the reverse.
+_FREE = """
+    task.pool_id = %s AND task.offered AND task.taken < %s AND topic.purpose = 'main'
+    AND task.topic_id NOT IN (
+        SELECT seen.topic_id FROM studies_assignment turn
+        JOIN studies_task seen ON seen.id = turn.task_id
+        WHERE turn.participant_id = %s AND (seen.pool_id = %s OR turn.role <> %s)
+    )
+"""
+_COUNT_FREE = f"""
+    SELECT COUNT(*) FROM studies_task task JOIN studies_topic topic ON topic.id = task.topic_id
+    WHERE {_FREE}
+"""
 
-@dataclass(frozen=True)
-class Turn:
+
+class Turn(NamedTuple):
+    assignment: int
     task: int
     topic: int
     purpose: str
@@ -42,9 +66,7 @@ def is_open_to(participant: Participant) -> bool:
 class Agenda:
     def __init__(self, participant: Participant, role: str) -> None:
         self.participant, self.role, self.study = participant, role, participant.study
-        rows = participant.assignments.filter(role=role).order_by("id")
-        columns = ("task", "task__topic", "task__topic__purpose", "state", "repeat")
-        self.turns = [Turn(*row) for row in rows.values_list(*columns)]
+        self.turns = [Turn(*row) for row in rows(_TURNS, participant.pk, role)]
         self.main_done = [t for t in self._first_turns(Purpose.MAIN) if t.state == State.DONE]
 
     @property
@@ -61,7 +83,7 @@ class Agenda:
         if main:
             return main, False
         if repeats := self._repeats_due():
-            return self._tasks().get(pk=repeats[0]), True
+            return self._offered("task.id = %s", repeats[0])[0], True
         return None
 
     def standing(self, current: Assignment | None) -> Standing:
@@ -71,7 +93,7 @@ class Agenda:
             return Standing(done, done + under_way)
         main_under_way = under_way and current is not None and _is_main(current)
         begun = len(self.main_done) + main_under_way
-        free = sum(self._free(pool).count() for pool in self._pools)
+        free = sum(rows(_COUNT_FREE, *self._free_in(pool))[0][0] for pool in self._pools)
         ahead = min(free, self._allowance(begun, free))
         practice = len(self._unseen(Purpose.PRACTICE)) if ahead else 0
         checks = len(self._checks_due(begun + ahead, finished=True))
@@ -90,29 +112,32 @@ class Agenda:
     def _pools(self) -> list[Pool]:
         if not is_open_to(self.participant):
             return []
-        return list(Pool.objects.filter(study=self.study, role=self.role, is_open=True))
+        return _POOLS.where(
+            "study_id = %s AND role = %s AND is_open ORDER BY id", self.study.pk, self.role
+        )
 
-    def _tasks(self) -> QuerySet[Task]:
-        tasks = Task.objects.filter(pool__in=self._pools, offered=True)
-        return tasks.select_related("topic", "pool")
+    def _offered(self, condition: str, *values: int) -> list[Task]:
+        if not self._pools:
+            return []
+        statement = f"{_OFFERED} AND {condition} ORDER BY task.id"
+        return _TASKS.where(statement, self.study.pk, self.role, *values)
 
-    def _free(self, pool: Pool) -> QuerySet[Task]:
-        # A topic seen in the other role is barred: nobody judges what they ordered, or the reverse.
-        seen = self.participant.assignments.filter(Q(task__pool=pool) | ~Q(role=pool.role))
-        return free_tasks(pool).exclude(topic__in=seen.values("task__topic"))
+    def _free_in(self, pool: Pool) -> tuple[int | str, ...]:
+        return pool.pk, pool.per_topic, self.participant.pk, pool.pk, pool.role
 
     def _least_covered(self) -> Task | None:
         for pool in self._pools:
-            if task := self._free(pool).select_related("topic").order_by("taken", "id").first():
-                task.pool = pool
-                return task
+            first = f"{_FREE} ORDER BY task.taken, task.id LIMIT 1"
+            if found := _TASKS.where(first, *self._free_in(pool)):
+                return found[0]
         return None
 
     @cached_property
     def _side_tasks(self) -> dict[int, Task]:
         """Practice and check tasks by topic. A topic that is in two rounds is still done once."""
-        topics = self.study.topics.exclude(purpose=Purpose.MAIN)
-        return {t.topic_id: t for t in self._tasks().filter(topic__in=topics).order_by("id")}
+        side = "SELECT id FROM studies_topic WHERE study_id = %s AND purpose <> 'main'"
+        tasks = self._offered(f"task.topic_id IN ({side})", self.study.pk)
+        return {task.topic_id: task for task in tasks}
 
     def _unseen(self, purpose: str) -> list[Task]:
         seen = {turn.topic for turn in self.turns}
@@ -137,14 +162,15 @@ class Agenda:
             return []
         repeated = {turn.task for turn in self.turns if turn.repeat}
         earliest = [turn.task for turn in self.main_done if turn.task not in repeated]
-        doable = set(self._tasks().filter(pk__in=earliest).values_list("pk", flat=True))
+        tasks = Task.objects.filter(pk__in=earliest, pool__in=self._pools, offered=True)
+        doable = set(tasks.values_list("pk", flat=True))
         return [task for task in earliest if task in doable]
 
 
-def free_tasks(pool: Pool) -> QuerySet[Task]:
-    return Task.objects.filter(
-        pool=pool, offered=True, taken__lt=pool.per_topic, topic__purpose=Purpose.MAIN
-    )
+def has_free_place(study_id: int, role: str) -> bool:
+    """Whether a newcomer would get a main topic."""
+    free = f"{_OFFERED} AND task.taken < pool.per_topic AND topic.purpose = 'main' LIMIT 1"
+    return bool(_TASKS.where(free, study_id, role))
 
 
 def _is_main(assignment: Assignment) -> bool:

@@ -1,6 +1,6 @@
 """Decides who works on what, for ordering and judging alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -11,12 +11,25 @@ from studies.agenda import Agenda, is_open_to
 from studies.locking import locked
 from studies.models import Assignment, Participant, Task, Topic
 from studies.places import change_state, release_expired
+from studies.sql import Select, insert, update
 
 State = Assignment.State
+
+_ASSIGNMENTS = Select(Assignment, "task", "task__topic", "task__pool")
+_HOLD = ("state", "expires")
 
 
 def assignments_of(participant: Participant, role: str) -> QuerySet[Assignment]:
     return participant.assignments.filter(role=role).select_related("task__topic", "task__pool")
+
+
+def own_assignment(participant: Participant, role: str, number: int) -> Assignment | None:
+    own = "assignment.id = %s AND assignment.participant_id = %s AND assignment.role = %s"
+    # Any number may stand in an address, and SQLite refuses those past 64 bits.
+    for assignment in _ASSIGNMENTS.where(own, min(number, 2**63 - 1), participant.pk, role):
+        assignment.participant = participant
+        return assignment
+    return None
 
 
 def hand_out(
@@ -30,37 +43,43 @@ def hand_out(
         return None
     with locked(participant.study_id):
         release_expired(participant.study_id)
-        unfinished = assignments_of(participant, role).filter(
-            state__in=[State.RESERVED, State.LAPSED]
-        )
-        for assignment in sorted(unfinished, key=lambda a: a.state != State.RESERVED):
+        agenda = Agenda(participant, role)
+        for assignment in _unfinished(agenda):
             if not (assignment.task.pool.is_open and assignment.task.offered):
                 # Its place is freed, so that the person can be given work in an open round.
                 change_state(assignment, State.LAPSED)
-                assignment.save(update_fields=["state", "expires"])
-            elif assignment.state == State.RESERVED or _can_resume(assignment):
+                update(assignment, _HOLD)
+                agenda = Agenda(participant, role)
+            elif assignment.state == State.RESERVED or _can_resume(assignment, agenda):
                 reserve(assignment)
-                assignment.save(update_fields=["state", "expires"])
+                update(assignment, _HOLD)
                 return assignment
             elif assignment.draft_stamp:
                 # The place has gone to someone else, but work that was begun may be finished.
                 return assignment
-        if chosen := Agenda(participant, role).next():
+        if chosen := agenda.next():
             task, repeat = chosen
             assignment = Assignment(task=task, participant=participant, role=role, repeat=repeat)
             assignment.start = start(assignment)
             reserve(assignment)
-            assignment.save()
+            insert(assignment)
             return assignment
     return None
 
 
-def _can_resume(assignment: Assignment) -> bool:
+def _unfinished(agenda: Agenda) -> Iterator[Assignment]:
+    for state in (State.RESERVED, State.LAPSED):
+        for number in [turn.assignment for turn in agenda.turns if turn.state == state]:
+            if assignment := own_assignment(agenda.participant, agenda.role, number):
+                yield assignment
+
+
+def _can_resume(assignment: Assignment, agenda: Agenda) -> bool:
     task = assignment.task
     if assignment.repeat or task.topic.purpose != Topic.Purpose.MAIN:
         return True
     has_room = task.taken < task.pool.per_topic
-    return has_room and Agenda(assignment.participant, assignment.role).is_under_cap
+    return has_room and agenda.is_under_cap
 
 
 def reserve(assignment: Assignment) -> None:

@@ -9,6 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from studies.models import Link, Participant
+from studies.sql import Select
+
+_LINKS = Select(Link, "participant", "participant__study")
 
 
 def _digest(token: str) -> str:
@@ -27,11 +30,8 @@ def revoke_links(*, participant: Participant, role: str) -> None:
 
 
 def find_link(token: str) -> Link | None:
-    links = Link.objects.select_related("participant__study")
-    try:
-        return links.get(digest=_digest(token), revoked=None)
-    except Link.DoesNotExist:
-        return None
+    found = _LINKS.where("link.digest = %s AND link.revoked IS NULL", _digest(token))
+    return found[0] if found else None
 
 
 def public_url(request: HttpRequest, path: str) -> str:

@@ -1,12 +1,24 @@
 """Counts the places that are taken at each task. Callers hold the study's lock."""
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db import connection
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from studies.models import Assignment, Participant, Task
+from studies.models import Assignment, Task
+from studies.sql import rows
 
 State = Assignment.State
+
+_TAKE = """
+    UPDATE studies_task SET taken = taken + %s WHERE id = %s
+    AND EXISTS (SELECT 1 FROM studies_participant WHERE id = %s AND excluded = '')
+"""
+# Only reservations have an expiry. With a join, SQLite would read all the study's assignments.
+_EXPIRED = """
+    SELECT task_id FROM studies_assignment WHERE expires < %s
+    AND (SELECT study_id FROM studies_participant WHERE id = participant_id) = %s
+"""
 
 
 def recount(tasks: QuerySet[Task]) -> None:
@@ -22,8 +34,7 @@ def change_state(assignment: Assignment, state: str) -> None:
     held = assignment.pk is not None and assignment.state in Assignment.HOLDING
     if not assignment.repeat and (change := (state in Assignment.HOLDING) - held):
         # Asked of the database: the person may have been excluded since this request began.
-        counts = Exists(Participant.objects.filter(pk=assignment.participant_id, excluded=""))
-        Task.objects.filter(counts, pk=assignment.task_id).update(taken=F("taken") + change)
+        rows(_TAKE, change, assignment.task_id, assignment.participant_id)
     assignment.state = state
     if state != State.RESERVED:
         assignment.expires = None
@@ -31,8 +42,8 @@ def change_state(assignment: Assignment, state: str) -> None:
 
 def release_expired(study_id: int) -> None:
     """Free the places of people who left. Their drafts stay, and a late answer is still kept."""
-    # Only reservations have an expiry.
-    expired = Assignment.objects.filter(expires__lt=timezone.now(), task__pool__study=study_id)
-    if tasks := set(expired.values_list("task_id", flat=True)):
+    now = timezone.now()
+    if tasks := rows(_EXPIRED, connection.ops.adapt_datetimefield_value(now), study_id):
+        expired = Assignment.objects.filter(expires__lt=now, task__pool__study=study_id)
         expired.update(state=State.LAPSED, expires=None)
-        recount(Task.objects.filter(pk__in=tasks))
+        recount(Task.objects.filter(pk__in={task for (task,) in tasks}))

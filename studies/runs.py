@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from studies.locking import locked
 from studies.models import Run, Study
+from studies.sql import rows
 
 # Called with the step's name, how much is done and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -26,7 +27,9 @@ def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
     """
     identity = json.dumps([study.pk, kind, arguments], sort_keys=True)
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()
-    if not Run.objects.filter(state=Run.State.QUEUED, fingerprint=fingerprint).exists():
+    if not rows(
+        "SELECT 1 FROM studies_run WHERE state = 'queued' AND fingerprint = %s", fingerprint
+    ):
         run = Run(study=study, kind=kind, arguments=arguments, fingerprint=fingerprint)
         Run.objects.bulk_create([run], ignore_conflicts=True)
 

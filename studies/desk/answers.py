@@ -17,9 +17,10 @@ from studies.handout import keep_place
 from studies.locking import locked
 from studies.models import Assignment, Note, Role, Topic
 from studies.places import change_state
+from studies.sql import refresh, update
 
 State = Assignment.State
-_CHANGING = ["state", "expires", "draft", "draft_stamp", "answer_stamp", "revision"]
+_CHANGING = ("state", "expires", "draft", "draft_stamp", "answer_stamp", "revision")
 
 
 def stamp_now() -> int:
@@ -47,7 +48,7 @@ def has_feedback(assignment: Assignment) -> bool:
 
 def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
     with locked(assignment.participant.study_id):
-        assignment.refresh_from_db(fields=_CHANGING)
+        refresh(assignment, _CHANGING)
         newer = stamp > assignment.draft_stamp
         if not newer and assignment.revision and assignment.draft is None:
             return
@@ -57,13 +58,13 @@ def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
         # A forgotten tab that is only being closed must not take a place back.
         if newer or assignment.state == State.RESERVED:
             keep_place(assignment)
-        assignment.save(update_fields=_CHANGING)
+        update(assignment, _CHANGING)
 
 
 def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:
     """Store an answer once. A first answer is kept however late it comes."""
     with locked(assignment.participant.study_id):
-        assignment.refresh_from_db(fields=_CHANGING)
+        refresh(assignment, _CHANGING)
         if assignment.revision and stamp <= assignment.answer_stamp:
             return
         work = _with_reading(work, assignment.draft or work)
@@ -78,18 +79,18 @@ def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> Non
         # A submit that waited offline must not wipe out what was done since.
         if stamp >= assignment.draft_stamp:
             assignment.draft, assignment.draft_stamp = None, stamp
-        assignment.save(update_fields=_CHANGING)
+        update(assignment, _CHANGING)
 
 
 def add_note(*, assignment: Assignment, kind: str, reason: str, text: str) -> None:
     """Flag the topic, or skip it and free its place."""
     with locked(assignment.participant.study_id):
-        assignment.refresh_from_db(fields=_CHANGING)
+        refresh(assignment, _CHANGING)
         if kind == Note.Kind.SKIP:
             if assignment.revision:
                 raise InputError(_("You have answered this topic already. You can still flag it."))
             change_state(assignment, State.SKIPPED)
-            assignment.save(update_fields=_CHANGING)
+            update(assignment, _CHANGING)
         notes = assignment.participant.notes
         note = {"task": assignment.task, "kind": kind, "reason": reason, "text": text}
         if not notes.filter(**note).exists():

@@ -5,8 +5,8 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -21,7 +21,7 @@ from studies.desk.base import Desk
 from studies.desk.entry import recognise
 from studies.desk.language import speak_to_participant
 from studies.desk.work import clean_text, clean_work, malformed
-from studies.handout import assignments_of, hand_out
+from studies.handout import hand_out, own_assignment
 from studies.models import Assignment, Note, Participant
 
 View = Callable[..., HttpResponse]
@@ -130,7 +130,9 @@ def note(request: HttpRequest, desk: Desk, participant: Participant, number: int
 
 
 def _own(desk: Desk, participant: Participant, number: int) -> Assignment:
-    return get_object_or_404(assignments_of(participant, desk.role), pk=number)
+    if assignment := own_assignment(participant, desk.role, number):
+        return assignment
+    raise Http404
 
 
 def _stamp(request: HttpRequest) -> int:
