@@ -1,24 +1,100 @@
 """Brings the database up to date before a command uses it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.state import StateApps
+from django.utils import timezone
 
 from studies.corpus import InputError
+from studies.corpus.version import VERSION
+
+# An app's label and a migration's name.
+Migration = tuple[str, str]
 
 _MIGRATION_LOCK = int.from_bytes(b"ordinate")
+_PATIENCE_SECONDS = 600
 
 
-def prepare_database() -> None:
+def prepare_database() -> Path | None:
+    """Make or upgrade the database, all or nothing. Returns the copy made before, if any."""
+    if not _is_behind(read_history()):
+        return None
+    with changing_schema():
+        # Another process may have done it while this one waited.
+        history = read_history()
+        if not _is_behind(history):
+            return None
+        upgrading = connection.vendor == "sqlite" and history.applied_migrations
+        with _sqlite_copy() if upgrading else nullcontext() as copy:
+            migrate()
+    return copy
+
+
+def connect() -> None:
     _check_data_dir()
-    if _is_behind():
-        with _one_at_a_time():
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    # SQLite ignores its busy timeout where two processes turn a new file to WAL at once.
+    _when_unlocked(connection.ensure_connection)
+
+
+def read_history() -> MigrationLoader:
+    """This version's migrations, and those that the database has had."""
+    history = MigrationLoader(connection)
+    if unknown := unknown_migration(history.applied_migrations):
+        raise InputError(
+            f"The database {connection.settings_dict['NAME']} is from a newer version of Ordinate, "
+            f"or from another program: version {VERSION} does not know its migration {unknown}. "
+            "Nothing was changed. Upgrade Ordinate, or restore an earlier backup to a new database."
+        )
+    return history
+
+
+def unknown_migration(migrations: Iterable[Migration]) -> str | None:
+    unknown = set(migrations) - set(MigrationLoader(None).disk_migrations)
+    return ".".join(min(unknown)) if unknown else None
+
+
+def stored_models(history: MigrationLoader) -> StateApps:
+    """The models as the database has them now, which may be older than the code's."""
+    return history.project_state(list(history.applied_migrations)).apps
+
+
+@contextmanager
+def changing_schema() -> Iterator[None]:
+    """One transaction, for one process at a time: servers and workers may all start at once."""
+    with ExitStack() as stack:
+        # SQLite rebuilds tables with foreign keys off, and cannot turn them off in a transaction.
+        stack.enter_context(connection.constraint_checks_disabled())
+        _when_unlocked(lambda: stack.enter_context(transaction.atomic()))
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+        yield
+
+
+def migrate(targets: list[Migration] | None = None) -> None:
+    """Inside `changing_schema`: migrate forward to the targets, or else to the end."""
+    executor = MigrationExecutor(connection, _settle_constraints)
+    state = executor.migrate(targets or executor.loader.graph.leaf_nodes())
+    if not targets:
+        state.clear_delayed_apps_cache()
+        emit_post_migrate_signal(0, False, connection.alias, apps=state.apps, plan=[])
+
+
+def _settle_constraints(event: str, *details: Any) -> None:
+    # PostgreSQL will not alter a table while checks of an earlier migration's rows are pending.
+    if event == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _check_data_dir() -> None:
@@ -31,20 +107,39 @@ def _check_data_dir() -> None:
         )
 
 
-def _is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+def _is_behind(history: MigrationLoader) -> bool:
+    return any(migration not in history.applied_migrations for migration in history.graph.nodes)
+
+
+def _when_unlocked(step: Callable[[], object]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            step()
+            return
+        except OperationalError as error:
+            if "database is locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    """Servers and workers that share a PostgreSQL may all start at once."""
-    if connection.vendor != "postgresql":
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+def _sqlite_copy() -> Iterator[Path]:
+    """Kept only if the block succeeds, so that a service that keeps failing cannot fill a disk."""
+    source = Path(connection.settings_dict["NAME"])
+    copy = source.with_stem(f"{source.stem}-before-{VERSION}-{timezone.now():%Y%m%d-%H%M%S}")
+    try:
         try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+            copy.touch(mode=0o600)
+            # Not Django's connection, which holds the write lock so that the copy misses nothing.
+            with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(copy)) as new:
+                old.backup(new)
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(
+                f"The database must be copied before it is upgraded, but {copy} cannot be written "
+                f"({error}). Nothing was changed. Check the folder and the free space on its disk."
+            ) from None
+        yield copy
+    except BaseException:
+        copy.unlink(missing_ok=True)
+        raise

@@ -64,11 +64,17 @@ class FileCommand(BaseCommand):
 class DatabaseCommand(FileCommand):
     """A command that uses the database, which is made or migrated first."""
 
+    # False for a command that must find the database as it is.
+    migrates = True
+
     def execute(self, *args: Any, **options: Any) -> str | None:
-        from ordinate.migrating import prepare_database
+        from ordinate.migrating import connect, prepare_database
 
         try:
-            prepare_database()
+            connect()
+            if self.migrates and (copy := prepare_database()):
+                message = f"Upgraded the database. A copy from before is in {copy}"
+                self.stderr.write(message, style_func=str)
         except InputError as error:
             raise CommandError(str(error)) from None
         except DatabaseError as error:
