@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from studies.locking import locked
@@ -17,6 +17,7 @@ from studies.sql import rows
 Progress = Callable[[str, int, int], None]
 
 STALE_AFTER = timedelta(seconds=15)
+STALLED_AFTER = timedelta(minutes=1)
 
 
 def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
@@ -67,3 +68,22 @@ def claim_run() -> Run | None:
             run.state, run.attempt = Run.State.RUNNING, run.attempt + 1
             return run
     return None
+
+
+def claimed(run: Run) -> QuerySet[Run]:
+    """The run's row, for as long as this claim on it stands."""
+    return Run.objects.filter(pk=run.pk, attempt=run.attempt, state=Run.State.RUNNING)
+
+
+def hand_back(*, run: Run, step: str, pause: timedelta = timedelta()) -> None:
+    """Give up a claim, which then does not count as an attempt. Any worker may take the run."""
+    # It goes stale instead of back to the queue, where an equal run may be waiting by now.
+    stale = timezone.now() - STALE_AFTER + pause
+    claimed(run).update(attempt=run.attempt - 1, heartbeat=stale, step=step, done=0, total=0)
+
+
+def is_stalled() -> bool:
+    """Whether work has been waiting while no worker has shown a sign of life."""
+    since = timezone.now() - STALLED_AFTER
+    waiting = Run.objects.filter(state__in=Run.ACTIVE, created__lt=since)
+    return waiting.exists() and not Run.objects.filter(heartbeat__gte=since).exists()

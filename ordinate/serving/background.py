@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 RESTART_SECONDS = 1
-GRACE_SECONDS = 2
+GRACE_SECONDS = 10
 # Low enough to give way to the desks, but not so low that a busy machine starves the worker.
 NICENESS = 5
 

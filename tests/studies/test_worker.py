@@ -1,9 +1,10 @@
+import errno
 import sys
 import threading
 import time
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import connection
 from django.utils import timezone
 
 from studies import worker
@@ -49,7 +50,7 @@ def test_the_worker_stores_progress_and_the_result(queue):
         return number * 2
 
     stop = threading.Event()
-    thread = threading.Thread(target=lambda: (worker.work(stop), connection.close()))
+    thread = threading.Thread(target=lambda: (worker.Worker(stop).work(), connection.close()))
     queue(double, number=21)
     thread.start()
     try:
@@ -64,6 +65,7 @@ def test_the_worker_stores_progress_and_the_result(queue):
     [
         (raising(InputError("No dates.")), "No dates."),
         (raising(KeyError("private")), "Unexpected KeyError."),
+        (lambda **_: connection.cursor().execute("SELECT private"), "Unexpected "),
         (lambda **_: {1, 2}, "Unexpected TypeError."),
         (lambda **_: float("nan"), "Unexpected ValueError."),
     ],
@@ -103,11 +105,53 @@ def test_a_run_that_keeps_killing_its_worker_is_given_up(queue):
     assert "stopped 3 times" in Run.objects.get(state="failed").error
 
 
-def test_a_lost_database_leaves_the_run_to_be_resumed(queue):
-    queue(raising(OperationalError()))
-    with pytest.raises(OperationalError):
-        run_background_work()
-    assert Run.objects.get().state == "running"
+def test_outages_never_use_up_a_runs_attempts(queue, monkeypatch):
+    monkeypatch.setattr(worker, "PAUSE_SECONDS", (0,))
+    refusals = [OSError(errno.ENOSPC, "No space")] * (worker.MOST_ATTEMPTS + 1)
+
+    def store(**_):
+        if refusals:
+            raise refusals.pop()
+
+    queue(store)
+    run_background_work()
+    assert Run.objects.values_list("state", "attempt").get() == ("done", 1)
+
+
+def test_a_run_that_keeps_filling_the_disk_says_so_and_lets_others_pass(queue, monkeypatch):
+    monkeypatch.setattr(worker, "PAUSE_SECONDS", (0, 3600))
+
+    def store(*, large, **_):
+        if large:
+            raise OSError(errno.ENOSPC, "No space")
+
+    queue(store, large=True)
+    queue(store, large=False)
+    one = worker.Worker(threading.Event())
+    while run := claim_run():
+        one.execute(run)
+    assert list(Run.objects.order_by("id").values_list("state", "step")) == [
+        ("running", "Waiting, because the server’s disk is full"),
+        ("done", ""),
+    ]
+
+
+@pytest.mark.parametrize("reports_progress", [True, False])
+def test_a_stopped_worker_hands_its_run_back(queue, reports_progress):
+    stop, taken = threading.Event(), []
+    first = worker.Worker(stop)
+
+    def interrupted(*, study, progress):
+        stop.set()
+        if reports_progress:
+            progress("Working", 0, 1)
+        # As the command's main thread does when a step goes on for too long.
+        first.give_up()
+        taken.append(claim_run())
+
+    queue(interrupted)
+    first.execute(claim_run())
+    assert (claim_run() if reports_progress else taken[0]).attempt == 1
 
 
 @pytest.mark.parametrize("steps", [0, 1000])

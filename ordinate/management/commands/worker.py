@@ -1,5 +1,6 @@
 """`worker`: carries out background runs."""
 
+import os
 import signal
 import threading
 from argparse import SUPPRESS, ArgumentParser
@@ -10,7 +11,7 @@ from django.db import connections
 
 from ordinate.management.base import DatabaseCommand
 from ordinate.serving.background import follow_supervisor
-from studies.worker import work
+from studies.worker import Worker
 
 GRACE_SECONDS = 1
 
@@ -27,7 +28,8 @@ class Command(DatabaseCommand):
             follow_supervisor(stop)
         connections.close_all()
         # In a thread, so that stopping need not wait for a long run: the next worker redoes it.
-        loop = threading.Thread(target=work, args=(stop,), daemon=True)
+        worker = Worker(stop)
+        loop = threading.Thread(target=worker.work, daemon=True)
         try:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             loop.start()
@@ -36,5 +38,10 @@ class Command(DatabaseCommand):
                     raise CommandError("The worker failed. The cause is above.")
         except KeyboardInterrupt:
             stop.set()
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        # A service manager signals every process, and then `serve` signals its worker again.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
         loop.join(GRACE_SECONDS)
+        if loop.is_alive():
+            worker.give_up()
+            # An orderly exit can crash or hang while a thread is inside a compiled library.
+            os._exit(0)

@@ -135,6 +135,8 @@ class Draft {
   retry({ outcome, body }) {
     this.trouble = outcome !== "refused" && outcome;
     if (!this.trouble) return this.onState("refused", body.error);
+    // A server that answers but cannot store says why.
+    this.outage = body?.outage;
     this.showUnsent();
     this.sendIn(this.delay);
     this.delay = Math.min(2 * this.delay, RETRY_LONGEST_MS);
@@ -143,8 +145,8 @@ class Draft {
   showUnsent() {
     if (!this.trouble) this.onState(this.submitting ? "sending" : "saving");
     else if (this.trouble === "signedOut") this.onState("signedOut");
-    else if (!this.onShelf) this.onState("exposed");
-    else this.onState(this.submitting ? "waiting" : "offline");
+    else if (!this.onShelf) this.onState("exposed", this.outage);
+    else this.onState(this.submitting ? "waiting" : "offline", this.outage);
   }
 
   showSettled() {
