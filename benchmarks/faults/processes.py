@@ -1,0 +1,44 @@
+"""Finds and signals the processes of a server that a trial started. It needs Linux's /proc."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from tests.server import Server, wait_until
+
+
+def _status(pid: int) -> list[str]:
+    """The fields after a process's name: its state, its parent and so on."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return []
+
+
+def is_alive(pid: int) -> bool:
+    return _status(pid)[:1] not in ([], ["Z"])
+
+
+def family(server: Server) -> list[int]:
+    """`serve` itself first, then its web process and its worker."""
+    parent = server.process.pid
+    pids = (int(entry.name) for entry in Path("/proc").glob("[0-9]*"))
+    return [parent, *(pid for pid in pids if _status(pid)[1:2] == [str(parent)] and is_alive(pid))]
+
+
+def worker_of(server: Server) -> int:
+    def find() -> int | None:
+        for pid in family(server):
+            with suppress(OSError):
+                if b"--supervised" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                    return pid
+        return None
+
+    return wait_until(find)
+
+
+def send(pids: Iterable[int], signal: int) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal)

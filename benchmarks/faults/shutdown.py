@@ -1,0 +1,62 @@
+"""The server is told to stop while a submit is in flight and the worker is in mid-run."""
+
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from benchmarks.faults import processes
+from benchmarks.faults.crowd import Crowd
+from benchmarks.faults.ledger import require
+from benchmarks.faults.runs import Experiment
+from benchmarks.faults.site import Site
+from benchmarks.faults.size import Size
+from tests.server import PATIENCE_SECONDS, wait_until
+
+HOLD_SECONDS = 0.5
+# The signal, and whether the web process and the worker get it too.
+WAYS = [
+    (signal.SIGINT, True, False),  # Ctrl-C in a terminal
+    (signal.SIGTERM, True, True),  # systemd
+    (signal.SIGTERM, False, False),  # kill
+]
+
+
+def trial(site: Site, size: Size) -> dict[str, int]:
+    ways = WAYS * size.rounds if size.patient else WAYS[:2]
+    job = Experiment(site)
+    with Crowd(site, size.people) as crowd:
+        for way in ways:
+            crowd.wait_for_answers(size.answers)
+            wait_until(lambda: job.is_midway() and job.run.read("attempt") == 1)
+            _stop(site, crowd, *way)
+            handed_back = job.run.read("attempt") == 0
+            require(handed_back, f"The worker kept its run, which is {job.run.read('state')}.")
+            site.server.start()
+        crowd.wait_for_answers(size.answers)
+    wait_until(lambda: job.run.read("attempt") == 1)
+    if size.patient:
+        job.run.wait_for_end()
+        job.check_result()
+        site.wait_for_learning()
+    return {"faults": len(ways)} | crowd.audit()
+
+
+def _stop(site: Site, crowd: Crowd, how: int, web_too: bool, worker_too: bool) -> None:
+    server = site.server
+    worker = processes.worker_of(server)
+    everyone = processes.family(server)
+    told = [pid for pid in everyone[1:] if (worker_too if pid == worker else web_too)]
+    person, desk = crowd.newcomer()
+    answer = crowd.prepare(person, desk)
+    with closing(desk.session), ThreadPoolExecutor(1) as pool:
+        with site.database.writers_blocked():
+            in_flight = pool.submit(crowd.submit, desk, answer)
+            time.sleep(HOLD_SECONDS)
+            processes.send([everyone[0], *told], how)
+            time.sleep(HOLD_SECONDS)
+            require(not in_flight.done(), "The request in flight was cut off.")
+        require(not in_flight.exception(), f"The request in flight failed: {in_flight.exception()}")
+    status = server.process.wait(PATIENCE_SECONDS)
+    require(status == 0, f"The exit status is {status}:\n{server.log}")
+    require(not any(map(processes.is_alive, everyone)), "A process stayed behind.")
