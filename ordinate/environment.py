@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -27,14 +28,34 @@ def secret_key() -> str:
 
 
 def public_url() -> SplitResult:
+    """With the origin spelt as browsers send it, or every form would be refused."""
     given = os.environ.get("ORDINATE_PUBLIC_URL", "").strip()
-    url = urlsplit(given.rstrip("/"))
-    if given and (url.scheme not in ("http", "https") or not url.hostname or url.query):
+    if not given:
+        return urlsplit("")
+    try:
+        url = urlsplit(given.rstrip("/"))
+        host = (url.hostname or "").encode("idna").decode("ascii")
+        usual_port = {"http": 80, "https": 443}[url.scheme]
+        port = "" if url.port in (None, usual_port) else f":{url.port}"
+        if host and not (url.query or url.fragment or url.username):
+            return url._replace(netloc=f"[{host}]{port}" if ":" in host else f"{host}{port}")
+    except (KeyError, ValueError):
+        pass
+    raise SystemExit(
+        f"ORDINATE_PUBLIC_URL is {given!r}. Give a scheme, a host and any path prefix, "
+        "such as https://lab.example.org/ordinate."
+    )
+
+
+def trusted_proxies() -> list[IPv4Network | IPv6Network]:
+    given = os.environ.get("ORDINATE_PROXIES", "")
+    try:
+        return [ip_network(each, strict=False) for each in given.replace(",", " ").split()]
+    except ValueError:
         raise SystemExit(
-            f"ORDINATE_PUBLIC_URL is {given!r}. Give a scheme, a host and any path prefix, "
-            "such as https://lab.example.org/ordinate."
-        )
-    return url
+            f"ORDINATE_PROXIES is {given!r}. Give the proxies' IP addresses or networks, "
+            "such as 127.0.0.1,10.0.0.0/24."
+        ) from None
 
 
 def database() -> dict[str, Any]:

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "ordinate.middleware.OutageMiddleware",
     "ordinate.middleware.SignInRequiredMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -79,6 +80,19 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public.hostname:
     ALLOWED_HOSTS.append(f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+TRUSTED_PROXIES = environment.trusted_proxies()
+if _https:
+    # Whoever forges this header gains only stricter checks on their own request.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # Short, because it binds every other site and port on the same host name.
+    SECURE_HSTS_SECONDS = 3600
+    SILENCED_SYSTEM_CHECKS = [
+        # The proxy redirects to HTTPS. Done here, it would loop behind one that hides the scheme.
+        "security.W008",
+        # A lab's subdomains, and browsers' preload lists, are not ours to commit to HTTPS.
+        "security.W005",
+        "security.W021",
+    ]
 
 STATIC_URL = f"{_public.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -113,10 +127,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # Name and address together, so that one person's typing cannot lock out a whole lab.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "ordinate.proxies.throttled_address"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
+# People type passwords into the wrong field, so the log does not repeat a user name.
+AXES_SENSITIVE_PARAMETERS = ["username"]
 AXES_LOCKOUT_TEMPLATE = "ordinate/locked_out.html"
 
 LANGUAGE_CODE = "en"
@@ -127,13 +144,14 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"tokens": {"()": "ordinate.logs.HideTokens"}},
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["tokens"]}
-    },
+    "formatters": {"safe": {"()": "ordinate.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "ordinate": {"level": "INFO"},
+        "studies": {"level": "INFO"},
+    },
 }
 
 REST_FRAMEWORK = {

@@ -1,11 +1,14 @@
 """The WSGI application."""
 
 import os
+import time
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+
+from ordinate import logs
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ordinate.settings")
 _django = get_wsgi_application()
@@ -16,4 +19,8 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     prefix = settings.FORCE_SCRIPT_NAME
     if prefix and f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
         environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix) or "/"
-    return _django(environ, start_response)
+    started = time.monotonic()
+    response = _django(environ, start_response)
+    if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
+        logs.log_slow_request(environ, seconds)
+    return response

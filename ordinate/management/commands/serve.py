@@ -1,10 +1,12 @@
 """`serve`: the web server and a background worker."""
 
+import logging
 import threading
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 
 from ordinate.accounts import first_researcher, sign_in_path
 from ordinate.demo import open_demo
@@ -13,6 +15,9 @@ from ordinate.serving.address import DEFAULT_HOST, DEFAULT_PORT, Address, free_a
 from ordinate.serving.background import supervise_worker
 from ordinate.serving.web import answers, serve_web
 from studies.corpus import InputError
+from studies.corpus.version import VERSION
+
+logger = logging.getLogger("ordinate.serve")
 
 
 class Command(DatabaseCommand):
@@ -54,6 +59,7 @@ class Command(DatabaseCommand):
         finally:
             stop.set()
             companion.join()
+        logger.info("Stopped.")
 
     def _hosts(self, address: Address) -> list[str]:
         if address.is_loopback or settings.PUBLIC_ORIGIN:
@@ -68,6 +74,13 @@ class Command(DatabaseCommand):
         """Once the server answers, print the links and run the worker."""
         while not stop.wait(0.05):
             if answers(address):
+                logger.info(
+                    "Ordinate %s is listening on %s, port %s, with %s.",
+                    VERSION,
+                    address.ip,
+                    address.port,
+                    connection.display_name,
+                )
                 self.stdout.write(links)
                 self.stdout.flush()
                 self.stderr.write(

@@ -1,0 +1,36 @@
+import pytest
+
+from ordinate import environment
+
+
+@pytest.mark.parametrize(
+    ("given", "understood"),
+    [
+        ("", ""),
+        ("HTTPS://Lab.Example.org:443/Ordinate/", "https://lab.example.org/Ordinate"),
+        ("http://lab.example.org:443", "http://lab.example.org:443"),
+        ("https://[2001:db8::1]:8443/a/b", "https://[2001:db8::1]:8443/a/b"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+    ],
+)
+def test_the_public_url_is_spelt_as_browsers_send_it(monkeypatch, given, understood):
+    monkeypatch.setenv("ORDINATE_PUBLIC_URL", given)
+    assert environment.public_url().geturl() == understood
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["lab.example", "ftp://lab", "https://", "https://lab:x", "https://[", "https://lab/?a", "/"],
+)
+def test_an_unusable_public_url_is_a_message(monkeypatch, given):
+    monkeypatch.setenv("ORDINATE_PUBLIC_URL", given)
+    with pytest.raises(SystemExit, match="Give a scheme, a host"):
+        environment.public_url()
+
+
+def test_proxies_are_addresses_or_networks(monkeypatch):
+    monkeypatch.setenv("ORDINATE_PROXIES", "::1, 10.0.0.5/24")
+    assert list(map(str, environment.trusted_proxies())) == ["::1/128", "10.0.0.0/24"]
+    monkeypatch.setenv("ORDINATE_PROXIES", "proxy.example")
+    with pytest.raises(SystemExit, match="IP addresses or networks"):
+        environment.trusted_proxies()
