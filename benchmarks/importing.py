@@ -6,74 +6,22 @@ The baseline only reads the zip and splits its sentences, once.
 
 import argparse
 import io
-import json
-import re
-import secrets
 import tempfile
 import threading
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from http.cookiejar import CookieJar
-from pathlib import Path
 from statistics import median
-from urllib.parse import urlencode, urljoin
-from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from urllib.parse import urlsplit
 
+from benchmarks.crowd import Annotator
 from benchmarks.generate import generate_study
-from studies.corpus import Study
+from benchmarks.memory import megabytes, worker_of
+from benchmarks.researcher import Visitor, import_zip, zipped
 from studies.corpus.sentences import split_paragraphs
 from tests.server import Server
 
 PAUSE_SECONDS = 0.1
-PATIENCE_SECONDS = 600
-
-
-class Visitor:
-    """Keeps cookies, and the address of the page that it reached last."""
-
-    def __init__(self) -> None:
-        self.cookies = CookieJar()
-        self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
-        self.url = ""
-
-    def open(self, url: str, body: bytes | None = None, kind: str = "") -> str:
-        headers = {
-            "X-CSRFToken": next((c.value or "" for c in self.cookies if "csrf" in c.name), "")
-        }
-        if kind:
-            headers["Content-Type"] = kind
-        with self.opener.open(Request(urljoin(self.url, url), body, headers)) as response:
-            self.url = response.url
-            return str(response.read().decode())
-
-    def post(self, url: str, **fields: object) -> str:
-        return self.open(url, urlencode(fields).encode())
-
-    def upload(self, url: str, name: str, data: bytes) -> None:
-        edge = secrets.token_hex()
-        head = f'--{edge}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
-        body = head.encode() + data + f"\r\n--{edge}--\r\n".encode()
-        self.open(url, body, f"multipart/form-data; boundary={edge}")
-
-    def wait_for(self, text: str) -> str:
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while "<progress" in (page := self.open("")) and time.monotonic() < deadline:
-            time.sleep(2 * PAUSE_SECONDS)
-        assert text in page, page
-        return page
-
-
-def zipped(study: Study) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
-        for topic in study.topics:
-            for each in topic.documents:
-                head = f"Title: {each.title}\nDate: {each.published}\nSource: {each.source}"
-                text = "\n\n".join([head, *map(" ".join, each.paragraphs)])
-                files.writestr(f"{topic.id}/{each.id}.txt", text)
-            files.writestr(f"{topic.id}/extracts.txt", "\n".join(e.text for e in topic.extracts))
-    return archive.getvalue()
 
 
 def baseline(archive: bytes) -> float:
@@ -84,42 +32,17 @@ def baseline(archive: bytes) -> float:
     return time.perf_counter() - start
 
 
-def keep_saving(link: str, stop: threading.Event) -> list[float]:
+def keep_saving(server: Server, stop: threading.Event) -> list[float]:
     """Save a changed draft again and again. Returns each save's milliseconds."""
-    annotator = Visitor()
-    found = re.search(r'<script id="state"[^>]*>(.*?)</script>', annotator.open(link), re.DOTALL)
-    assert found, "the desk offered no topic"
-    state = json.loads(found[1])
+    annotator = Annotator(server.port, seed=0)
+    annotator.enter(urlsplit(server.links["Annotator"]).path)
     times: list[float] = []
     while not stop.wait(PAUSE_SECONDS):
-        state["work"]["order"].reverse()
+        annotator.move()
         start = time.perf_counter()
-        annotator.post(f"{state['url']}draft/", work=json.dumps(state["work"]))
+        annotator.save_draft()
         times.append(1000 * (time.perf_counter() - start))
     return times
-
-
-def worker_peak(server: Server) -> str:
-    assert server.process
-    for children in Path(f"/proc/{server.process.pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            if b"--supervised" in Path(f"/proc/{child}/cmdline").read_bytes():
-                status = Path(f"/proc/{child}/status").read_text()
-                return f"{int(status.partition('VmHWM:')[2].split()[0]) * 1024 / 1e6:.0f} MB"
-    return "not measured: it is read from Linux's /proc"
-
-
-def import_zip(researcher: Visitor, archive: bytes, topics: int) -> dict[str, float]:
-    marks = [time.perf_counter()]
-    researcher.upload("/studies/demo/import/", "articles.zip", archive)
-    marks.append(time.perf_counter())
-    researcher.wait_for("Confirm and import")
-    marks.append(time.perf_counter())
-    researcher.post("", action="confirm", version=1)
-    assert f">{topics:,}<" in researcher.wait_for("Imported")
-    marks.append(time.perf_counter())
-    steps = ("Upload", "Preview", "Confirm")
-    return {step: marks[n + 1] - marks[n] for n, step in enumerate(steps)}
 
 
 def describe(times: list[float]) -> str:
@@ -138,21 +61,20 @@ def main() -> None:
         researcher.open(server.links["Researcher"])
         researcher.open("/studies/demo/learning/")
         researcher.wait_for("Learning")
-        researcher.open("/studies/demo/import/")
         quiet, stop = threading.Event(), threading.Event()
         threading.Timer(3, quiet.set).start()
-        print(f"Saves before the import: {describe(keep_saving(server.links['Annotator'], quiet))}")
+        print(f"Saves before the import: {describe(keep_saving(server, quiet))}")
         with ThreadPoolExecutor(1) as pool:
-            saves = pool.submit(keep_saving, server.links["Annotator"], stop)
+            saves = pool.submit(keep_saving, server, stop)
             try:
-                steps = import_zip(researcher, archive, topics)
-                peak = worker_peak(server)
+                steps = import_zip(researcher, "demo", archive, topics)
+                peak = megabytes(worker_of(server.process.pid), "VmHWM")
             finally:
                 stop.set()
         print(f"Saves during the import: {describe(saves.result())}")
     print(", ".join(f"{step} {seconds:.1f} s" for step, seconds in steps.items()))
     print(f"In all: {sum(steps.values()):.1f} s (target: under 30 s)")
-    print(f"The worker's peak memory: {peak} (target: under 1,000 MB)")
+    print(f"The worker's peak memory: {peak:.0f} MB (target: under 1,000 MB)")
 
 
 if __name__ == "__main__":

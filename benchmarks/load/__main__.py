@@ -1,0 +1,62 @@
+"""The real `serve` under load, on loopback: `python -m benchmarks.load TRIAL`.
+
+For PostgreSQL, put `.ci/with-postgres --durable` before the command.
+"""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.generate import generate_study
+from benchmarks.load import site
+from benchmarks.load.idle import idle
+from benchmarks.load.paced import paced
+from benchmarks.load.rush import rush
+from benchmarks.load.sizes import sizes
+
+PEERS = ("potato", "pearmut")
+RUSH_SECONDS = 10
+# With 30 topics each, enough to keep the seats taken at up to 600 answers a second.
+RUSH_PEOPLE = 220
+
+
+def compare(options: argparse.Namespace) -> None:
+    study = generate_study(systems=0)
+    for _ in range(options.repeat):
+        for workers in options.workers:
+            with site.running(study, RUSH_PEOPLE, workers=workers) as contender:
+                print(f"Ordinate, --workers {workers}: {rush(contender, RUSH_SECONDS)}", flush=True)
+        for name in PEERS:
+            if environment := getattr(options, name):
+                peer = import_module(f"benchmarks.load.{name}")
+                with peer.running(environment, study, RUSH_PEOPLE) as contender:
+                    result = rush(contender, RUSH_SECONDS)
+                print(f"{name.title()} {peer.version(environment)}: {result}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trial", choices=["rush", "paced", "sizes", "idle"])
+    parser.add_argument("--workers", type=int, nargs="+", default=[1], help="web processes")
+    parser.add_argument("--repeat", type=int, default=3, help="rush: how many rounds")
+    for name in PEERS:
+        parser.add_argument(f"--{name}", type=Path, help="rush: the environment that holds it")
+    parser.add_argument("--people", type=int, default=500, help="paced")
+    parser.add_argument("--seconds", type=int, default=150, help="paced")
+    parser.add_argument("--topics", type=int, nargs="+", default=[30, 300, 3000], help="sizes")
+    options = parser.parse_args()
+    print(f"On {site.database_name()}")
+    if options.trial == "rush":
+        return compare(options)
+    for workers in options.workers:
+        print(f"--workers {workers}")
+        if options.trial == "paced":
+            paced(people=options.people, seconds=options.seconds, workers=workers)
+        elif options.trial == "sizes":
+            sizes(options.topics, workers=workers)
+        else:
+            idle(workers=workers)
+
+
+if __name__ == "__main__":
+    main()
