@@ -1,16 +1,19 @@
 """The ordering desk."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from annotator.models import HumanOrdering
 from studies.corpus import InputError
 from studies.corpus.permutations import check_permutation
 from studies.desk.base import Column, Desk, Work, generator
-from studies.desk.sheet import sheet_of
+from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of
 from studies.desk.work import clean_seconds, clean_text, list_of, malformed
 from studies.models import Assignment, Role
 from studies.runs import request_run
@@ -60,11 +63,12 @@ class OrderingDesk(Desk):
         request_run(study=assignment.participant.study, kind="learn")
 
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
-        extracts = sheet_of(assignment.task.topic).extracts
+        study = assignment.participant.study
+        rows = _rows(sheet_of(assignment.task.topic), Script(study.language))
         return {
-            "sentences": [extracts[key] for key in work["order"]],
+            "rows": mark_safe("".join(rows[key] for key in work["order"])),
             "start": self._start_of(assignment),
-            "instructions": assignment.participant.study.ordering_instructions,
+            "instructions": study.ordering_instructions,
         }
 
     def comparison(self, assignment: Assignment) -> list[Column]:
@@ -85,6 +89,15 @@ class OrderingDesk(Desk):
 
     def _answer(self, assignment: Assignment) -> HumanOrdering:
         return HumanOrdering.objects.get(assignment=assignment, revision=assignment.revision)
+
+
+@lru_cache(TOPICS_KEPT)
+def _rows(sheet: Sheet, script: Script) -> dict[str, str]:
+    row = '<li data-extract="{}" data-source="{}"><p {}>{}</p></li>'
+    return {
+        key: format_html(row, key, sentence.place, script.attributes, sentence.text)
+        for key, sentence in sheet.extracts.items()
+    }
 
 
 def _clean_move(move: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:

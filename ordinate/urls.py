@@ -4,6 +4,9 @@ from ordinate.views.bundles import serve_bundle
 from ordinate.views.health import health
 
 urlpatterns = [
+    # Routes are tried in turn, and nearly all requests are the desks'.
+    path("order/", include("annotator.urls")),
+    path("judge/", include("evaluation.urls")),
     path("assets/<str:digest>/<str:name>", serve_bundle, name="bundle"),
     path("health/", health, name="health"),
     path("", include("ordinate.research_urls")),
@@ -12,9 +15,7 @@ urlpatterns = [
     path("", include("ordinate.trial_urls")),
     path("", include("ordinate.api.urls")),
     path("", include("studies.urls")),
-    path("order/", include("annotator.urls")),
     path("", include("ordering.urls")),
-    path("judge/", include("evaluation.urls")),
     path("", include("evaluation.round_urls")),
     path("", include("evaluation.result_urls")),
     path("", include("evaluation.experiment_urls")),

@@ -37,9 +37,17 @@ _FREE = """
     )
 """
 _COUNT_FREE = f"""
-    SELECT COUNT(*) FROM studies_task task JOIN studies_topic topic ON topic.id = task.topic_id
-    WHERE {_FREE}
+    SELECT COUNT(*) FROM (
+        SELECT 1 FROM studies_task task JOIN studies_topic topic ON topic.id = task.topic_id
+        WHERE {_FREE} LIMIT %s
+    ) free
 """
+_SIDE = """
+    task.topic_id IN (
+        SELECT id FROM studies_topic WHERE study_id = %s AND purpose IN ('practice', 'check')
+    )
+"""
+_NO_CAP = 2**31 - 1
 
 
 class Turn(NamedTuple):
@@ -86,6 +94,10 @@ class Agenda:
             return self._offered("task.id = %s", repeats[0])[0], True
         return None
 
+    def add(self, new: Assignment) -> None:
+        topic = new.task.topic
+        self.turns.append(Turn(new.pk, new.task_id, topic.pk, topic.purpose, new.state, new.repeat))
+
     def standing(self, current: Assignment | None) -> Standing:
         done = sum(turn.state == State.DONE for turn in self.turns)
         under_way = current is not None and current.state != State.DONE
@@ -93,8 +105,9 @@ class Agenda:
             return Standing(done, done + under_way)
         main_under_way = under_way and current is not None and _is_main(current)
         begun = len(self.main_done) + main_under_way
-        free = sum(rows(_COUNT_FREE, *self._free_in(pool))[0][0] for pool in self._pools)
-        ahead = min(free, self._allowance(begun, free))
+        allowed = self._allowance(begun)
+        free = sum(rows(_COUNT_FREE, *self._free_in(pool), allowed)[0][0] for pool in self._pools)
+        ahead = min(free, allowed)
         practice = len(self._unseen(Purpose.PRACTICE)) if ahead else 0
         checks = len(self._checks_due(begun + ahead, finished=True))
         to_repeat = len(self._repeats_due()) + main_under_way + ahead
@@ -104,9 +117,9 @@ class Agenda:
     def _first_turns(self, purpose: str) -> list[Turn]:
         return [turn for turn in self.turns if turn.purpose == purpose and not turn.repeat]
 
-    def _allowance(self, begun: int, uncapped: int = 1) -> int:
+    def _allowance(self, begun: int) -> int:
         cap = self.study.topics_per_person
-        return uncapped if cap is None else max(0, cap - begun)
+        return _NO_CAP if cap is None else max(0, cap - begun)
 
     @cached_property
     def _pools(self) -> list[Pool]:
@@ -135,9 +148,7 @@ class Agenda:
     @cached_property
     def _side_tasks(self) -> dict[int, Task]:
         """Practice and check tasks by topic. A topic that is in two rounds is still done once."""
-        side = "SELECT id FROM studies_topic WHERE study_id = %s AND purpose <> 'main'"
-        tasks = self._offered(f"task.topic_id IN ({side})", self.study.pk)
-        return {task.topic_id: task for task in tasks}
+        return {task.topic_id: task for task in self._offered(_SIDE, self.study.pk)}
 
     def _unseen(self, purpose: str) -> list[Task]:
         seen = {turn.topic for turn in self.turns}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -19,6 +19,13 @@ _ASSIGNMENTS = Select(Assignment, "task", "task__topic", "task__pool")
 _HOLD = ("state", "expires")
 
 
+class Handed(NamedTuple):
+    """What a person has before them, and their agenda as of then."""
+
+    assignment: Assignment | None
+    agenda: Agenda
+
+
 def assignments_of(participant: Participant, role: str) -> QuerySet[Assignment]:
     return participant.assignments.filter(role=role).select_related("task__topic", "task__pool")
 
@@ -32,15 +39,13 @@ def own_assignment(participant: Participant, role: str, number: int) -> Assignme
     return None
 
 
-def hand_out(
-    *, participant: Participant, role: str, start: Callable[[Assignment], Any]
-) -> Assignment | None:
+def hand_out(*, participant: Participant, role: str, start: Callable[[Assignment], Any]) -> Handed:
     """The person's unfinished work, else what is next on their agenda, else None.
 
     `start` says what a new assignment shows first.
     """
     if not is_open_to(participant):
-        return None
+        return Handed(None, Agenda(participant, role))
     with locked(participant.study_id):
         release_expired(participant.study_id)
         agenda = Agenda(participant, role)
@@ -53,18 +58,19 @@ def hand_out(
             elif assignment.state == State.RESERVED or _can_resume(assignment, agenda):
                 reserve(assignment)
                 update(assignment, _HOLD)
-                return assignment
+                return Handed(assignment, agenda)
             elif assignment.draft_stamp:
                 # The place has gone to someone else, but work that was begun may be finished.
-                return assignment
+                return Handed(assignment, agenda)
         if chosen := agenda.next():
             task, repeat = chosen
             assignment = Assignment(task=task, participant=participant, role=role, repeat=repeat)
             assignment.start = start(assignment)
             reserve(assignment)
             insert(assignment)
-            return assignment
-    return None
+            agenda.add(assignment)
+            return Handed(assignment, agenda)
+    return Handed(None, agenda)
 
 
 def _unfinished(agenda: Agenda) -> Iterator[Assignment]:

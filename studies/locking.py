@@ -1,18 +1,36 @@
 """The one lock that guards a study's places and answers."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
-from studies.models import Study
+from studies.sql import rows
+
+# SQLite's own waiting sleeps and tries again, which idles the server and lets a request starve.
+_sqlite_turn = threading.Lock()
+
+
+class _Held(threading.local):
+    studies: tuple[int, ...] = ()
+
+
+_held = _Held()
 
 
 @contextmanager
 def locked(study_id: int) -> Iterator[None]:
     """A transaction that no other locked write to this study overlaps."""
-    with transaction.atomic():
-        # SQLite's IMMEDIATE transactions already run one at a time.
-        if connection.features.has_select_for_update:
-            list(Study.objects.select_for_update(no_key=True).filter(pk=study_id).values("pk"))
-        yield
+    database, before = connections[DEFAULT_DB_ALIAS], _held.studies
+    # SQLite's IMMEDIATE transactions already run one at a time.
+    on_sqlite = database.vendor == "sqlite"
+    queue = _sqlite_turn if on_sqlite and not database.in_atomic_block else nullcontext()
+    with queue, transaction.atomic():
+        if not on_sqlite and study_id not in before:
+            rows("SELECT 1 FROM studies_study WHERE id = %s FOR NO KEY UPDATE", study_id)
+        _held.studies = (*before, study_id)
+        try:
+            yield
+        finally:
+            _held.studies = before

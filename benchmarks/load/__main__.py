@@ -11,25 +11,24 @@ from benchmarks.generate import generate_study
 from benchmarks.load import site
 from benchmarks.load.idle import idle
 from benchmarks.load.paced import paced
-from benchmarks.load.rush import rush
+from benchmarks.load.rush import AT_ONCE, rush
 from benchmarks.load.sizes import sizes
 
 PEERS = ("potato", "pearmut")
-RUSH_SECONDS = 10
-# With 30 topics each, enough to keep the seats taken at up to 600 answers a second.
-RUSH_PEOPLE = 220
+# The rush ends sooner if everyone has done all 30 topics.
+RUSH_SECONDS = 20
 
 
 def compare(options: argparse.Namespace) -> None:
-    study = generate_study(systems=0)
+    study, graded = generate_study(systems=0), generate_study()
     for _ in range(options.repeat):
         for workers in options.workers:
-            with site.running(study, RUSH_PEOPLE, workers=workers) as contender:
+            with site.running(study, AT_ONCE, workers=workers) as contender:
                 print(f"Ordinate, --workers {workers}: {rush(contender, RUSH_SECONDS)}", flush=True)
         for name in PEERS:
             if environment := getattr(options, name):
                 peer = import_module(f"benchmarks.load.{name}")
-                with peer.running(environment, study, RUSH_PEOPLE) as contender:
+                with peer.running(environment, graded, AT_ONCE) as contender:
                     result = rush(contender, RUSH_SECONDS)
                 print(f"{name.title()} {peer.version(environment)}: {result}", flush=True)
 

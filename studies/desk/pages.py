@@ -5,7 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from studies.admission import needs_welcome
@@ -18,9 +20,10 @@ from studies.desk.answers import (
     stamp_now,
 )
 from studies.desk.base import Desk
-from studies.desk.sheet import Script, sheet_of, sources_html
+from studies.desk.packing import pack
+from studies.desk.sheet import Script, sources_of
 from studies.desk.work import LONGEST_COMMENT
-from studies.handout import assignments_of
+from studies.handout import Handed, assignments_of
 from studies.models import Assignment, OpenLink, Participant, Study
 
 REASONS = {
@@ -33,17 +36,13 @@ REASONS = {
 
 
 def desk_page(
-    request: HttpRequest,
-    desk: Desk,
-    participant: Participant,
-    assignment: Assignment | None,
-    *,
-    fragment: bool = False,
+    request: HttpRequest, desk: Desk, handed: Handed, *, fragment: bool = False
 ) -> HttpResponse:
-    context = _frame(desk, participant, assignment)
+    assignment, agenda = handed
+    context = _frame(agenda, assignment)
     if assignment is None:
         template = "studies/desk/finished.html"
-        context |= _ending(desk, participant)
+        context |= _ending(agenda)
     elif has_feedback(assignment):
         template = "studies/desk/feedback.html"
         context |= {"topic": assignment.task.topic, "comparison": desk.comparison(assignment)}
@@ -57,22 +56,26 @@ def render_desk(
     request: HttpRequest, desk: Desk, template: str, context: dict[str, Any], *, fragment: bool
 ) -> HttpResponse:
     if fragment:
-        return render(request, template, context)
-    return render(request, desk.page_template, context | {"inner": template})
+        response = HttpResponse(render_to_string(template, context))
+    else:
+        response = render(request, desk.page_template, context | {"inner": template})
+    if "sources" in context:
+        pack(request, response, context["sources"])
+    return response
 
 
-def _ending(desk: Desk, participant: Participant) -> dict[str, Any]:
+def _ending(agenda: Agenda) -> dict[str, Any]:
     """Why there is no work, and the way back to a recruiting platform."""
-    study = participant.study
+    participant, role, study = agenda.participant, agenda.role, agenda.study
     if study.status in (Study.Status.DRAFT, Study.Status.PAUSED):
         return {"outcome": "not-open"}
     if is_open_to(participant) and needs_welcome(participant):
         return {"outcome": "welcome"}
-    link = participant.open_link_id and study.open_links.filter(role=desk.role).first()
+    link = participant.open_link_id and study.open_links.filter(role=role).first()
     exits = link or OpenLink()
-    if Agenda(participant, desk.role).main_done:
+    if agenda.main_done:
         return {"outcome": "done", "exit_url": exits.completion_url}
-    is_open = is_open_to(participant) and study.pools.filter(role=desk.role, is_open=True).exists()
+    is_open = is_open_to(participant) and study.pools.filter(role=role, is_open=True).exists()
     return {"outcome": "full" if is_open else "not-open", "exit_url": exits.full_url}
 
 
@@ -86,14 +89,14 @@ def answers_page(request: HttpRequest, desk: Desk, participant: Participant) -> 
         for assignment in assignments_of(participant, desk.role).order_by("id")
         if assignment.state != Assignment.State.LAPSED or assignment.draft_stamp
     ]
-    context = _frame(desk, participant, None) | {"inner": "studies/desk/answers.html", "rows": rows}
+    context = _frame(Agenda(participant, desk.role), None)
+    context |= {"inner": "studies/desk/answers.html", "rows": rows}
     return render(request, desk.page_template, context)
 
 
-def _frame(desk: Desk, participant: Participant, current: Assignment | None) -> dict[str, Any]:
-    home = reverse(f"{desk.role}:desk", args=[participant.pk])
-    standing = Agenda(participant, desk.role).standing(current)
-    return frame_context(participant.study, home, standing)
+def _frame(agenda: Agenda, current: Assignment | None) -> dict[str, Any]:
+    home = reverse(f"{agenda.role}:desk", args=[agenda.participant.pk])
+    return frame_context(agenda.study, home, agenda.standing(current))
 
 
 def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]:
@@ -102,6 +105,7 @@ def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]
         "script": Script(study.language),
         "home": home,
         "standing": standing,
+        "page_language": get_language(),
         "languages": settings.LANGUAGES,
         "connection": {
             "home": home,
@@ -120,7 +124,7 @@ def task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any
         "assignment": assignment,
         "topic": topic,
         "url": url,
-        "sources": sources_html(sheet_of(topic), Script(assignment.participant.study.language)),
+        "sources": sources_of(topic, Script(assignment.participant.study.language)),
         "must_open_sources": must_open_sources(assignment),
         "reasons": REASONS,
         "longest_comment": LONGEST_COMMENT,

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.template.loader import render_to_string
 from django.utils import formats, translation
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from studies.desk.packing import Passage
 from studies.models import Document, Extract, Topic
 
-_TOPICS_KEPT = 128
+TOPICS_KEPT = 128
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 _UNSPACED = {"ja", "zh", "yue"}
 
@@ -39,7 +40,7 @@ class Script:
 
     language: str
 
-    @property
+    @cached_property
     def attributes(self) -> SafeString:
         # "auto" goes by the first letter, which is wrong for Arabic that opens with a Latin name.
         direction = "rtl" if self._base in _RIGHT_TO_LEFT else "auto"
@@ -58,7 +59,7 @@ def sheet_of(topic: Topic) -> Sheet:
     return _sheet(topic.pk, topic.digest)
 
 
-@lru_cache(_TOPICS_KEPT)
+@lru_cache(TOPICS_KEPT)
 def _sheet(topic_id: int, digest: str) -> Sheet:
     documents = sorted(
         Document.objects.filter(topic=topic_id), key=lambda d: (not d.published, d.published)
@@ -73,12 +74,12 @@ def _sheet(topic_id: int, digest: str) -> Sheet:
     return Sheet(tuple(documents), frozenset(d.key for d in documents), extracts)
 
 
-def sources_html(sheet: Sheet, script: Script) -> str:
-    return _sources_html(sheet, script, translation.get_language())
+def sources_of(topic: Topic, script: Script) -> Passage:
+    return _sources(sheet_of(topic), script, translation.get_language())
 
 
-@lru_cache(_TOPICS_KEPT)
-def _sources_html(sheet: Sheet, script: Script, page_language: str) -> str:
+@lru_cache(TOPICS_KEPT)
+def _sources(sheet: Sheet, script: Script, page_language: str) -> Passage:
     places = {extract.place for extract in sheet.extracts.values()}
     articles = [
         {
@@ -89,7 +90,8 @@ def _sources_html(sheet: Sheet, script: Script, page_language: str) -> str:
         }
         for number, document in enumerate(sheet.documents)
     ]
-    return render_to_string("studies/desk/sources.html", {"articles": articles, "script": script})
+    context = {"articles": articles, "script": script}
+    return Passage(render_to_string("studies/desk/sources.html", context))
 
 
 def _body(document: Document, number: int, places: set[str], script: Script) -> SafeString:

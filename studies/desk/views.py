@@ -1,7 +1,7 @@
 """The routes of a desk. Each view is called with the desk and the recognised participant."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -14,14 +14,15 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from studies.admission import needs_welcome, welcome
-from studies.agenda import is_open_to
+from studies.agenda import Agenda, is_open_to
 from studies.corpus import InputError
 from studies.desk import answers, pages
 from studies.desk.base import Desk
 from studies.desk.entry import recognise
 from studies.desk.language import speak_to_participant
 from studies.desk.work import clean_text, clean_work, malformed
-from studies.handout import hand_out, own_assignment
+from studies.handout import Handed, hand_out, own_assignment
+from studies.locking import locked
 from studies.models import Assignment, Note, Participant
 
 View = Callable[..., HttpResponse]
@@ -69,8 +70,8 @@ def next_task(request: HttpRequest, desk: Desk, participant: Participant) -> Htt
         action = reverse(f"{desk.role}:welcome", args=[participant.pk])
         context = {"study": participant.study, "action": action}
         return render(request, "studies/desk/welcome.html", context)
-    assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
-    return pages.desk_page(request, desk, participant, assignment)
+    handed = hand_out(participant=participant, role=desk.role, start=desk.start)
+    return pages.desk_page(request, desk, handed)
 
 
 @require_POST
@@ -92,13 +93,13 @@ def answer_list(request: HttpRequest, desk: Desk, participant: Participant) -> H
 def task(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
     assignment = _own(desk, participant, number)
     if request.method == "POST":
-        work = clean_work(desk, assignment, request.POST.get("work", ""))
-        answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(request))
-        return _move_on(request, desk, assignment)
+        work, stamp = clean_work(desk, assignment, request.POST.get("work", "")), _stamp(request)
+        store = partial(answers.submit, desk=desk, assignment=assignment, work=work, stamp=stamp)
+        return _move_on(request, desk, assignment, store)
     skipped = assignment.state == Assignment.State.SKIPPED
     if skipped or not (answers.can_revise(assignment) or answers.has_feedback(assignment)):
         return redirect(f"{desk.role}:answers", participant.pk)
-    return pages.desk_page(request, desk, participant, assignment)
+    return pages.desk_page(request, desk, Handed(assignment, Agenda(participant, desk.role)))
 
 
 @require_POST
@@ -123,9 +124,10 @@ def note(request: HttpRequest, desk: Desk, participant: Participant, number: int
         raise InputError(_("Choose a reason."))
     if reason == "other" and not text:
         raise InputError(_("Say in a few words what is wrong."))
-    answers.add_note(assignment=assignment, kind=kind, reason=reason, text=text)
+    store = partial(answers.add_note, assignment=assignment, kind=kind, reason=reason, text=text)
     if kind == Note.Kind.SKIP:
-        return _move_on(request, desk, assignment)
+        return _move_on(request, desk, assignment, store)
+    store()
     return HttpResponse(status=204, headers=SAVED)
 
 
@@ -144,18 +146,35 @@ def _stamp(request: HttpRequest) -> int:
     return int(sent)
 
 
-def _move_on(request: HttpRequest, desk: Desk, ended: Assignment) -> HttpResponse:
+def _move_on(
+    request: HttpRequest, desk: Desk, ended: Assignment, store: Callable[[], None]
+) -> HttpResponse:
     """The desk gets its next task in the same response. Work sent from elsewhere needs none."""
     if not getattr(request, "htmx", False):
+        store()
         return HttpResponse(status=204, headers=SAVED)
-    participant = ended.participant
-    assignment: Assignment | None = ended
-    if not answers.has_feedback(ended):
-        assignment = None
-        # The researchers may have added a consent form since this page was loaded.
-        if not needs_welcome(participant):
-            assignment = hand_out(participant=participant, role=desk.role, start=desk.start)
-    response = pages.desk_page(request, desk, participant, assignment, fragment=True)
+    handed: Handed | Exception
+    # One transaction, so that the disk is waited for once.
+    with locked(ended.participant.study_id):
+        store()
+        try:
+            handed = _following(desk, ended)
+        except Exception as error:
+            # Raised after the commit: a fault in handing out must not cost the answer.
+            handed = error
+    if isinstance(handed, Exception):
+        raise handed
+    response = pages.desk_page(request, desk, handed, fragment=True)
     for name, value in SAVED.items():
         response[name] = value
     return response
+
+
+def _following(desk: Desk, ended: Assignment) -> Handed:
+    participant = ended.participant
+    if answers.has_feedback(ended):
+        return Handed(ended, Agenda(participant, desk.role))
+    # The researchers may have added a consent form since this page was loaded.
+    if needs_welcome(participant):
+        return Handed(None, Agenda(participant, desk.role))
+    return hand_out(participant=participant, role=desk.role, start=desk.start)

@@ -583,6 +583,10 @@ class Migration(migrations.Migration):
                 name="done_means_answered",
             ),
         ),
+        migrations.AddIndex(
+            model_name="topic",
+            index=models.Index(fields=["study", "purpose"], name="topics_by_purpose"),
+        ),
         migrations.AddConstraint(
             model_name="topic",
             constraint=models.UniqueConstraint(fields=("study", "key"), name="one_topic_per_key"),

@@ -84,6 +84,7 @@ class Topic(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_topic_per_key")]
+        indexes = [models.Index(fields=["study", "purpose"], name="topics_by_purpose")]
 
     def __str__(self) -> str:
         return self.title or self.key

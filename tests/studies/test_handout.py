@@ -118,7 +118,7 @@ def test_a_crowd_cannot_share_the_last_place(store):
 
     def ask(person):
         try:
-            return hand_out(participant=person, role="annotator", start=OrderingDesk().start)
+            return hand_out(participant=person, role="annotator", start=OrderingDesk().start)[0]
         finally:
             connection.close()
 
