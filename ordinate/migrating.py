@@ -10,7 +10,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import OperationalError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import StateApps
@@ -35,9 +35,11 @@ def prepare_database() -> Path | None:
         history = read_history()
         if not _is_behind(history):
             return None
-        upgrading = connection.vendor == "sqlite" and history.applied_migrations
-        with _sqlite_copy() if upgrading else nullcontext() as copy:
+        if not history.applied_migrations:
             migrate()
+            return None
+        with _sqlite_copy() if connection.vendor == "sqlite" else nullcontext() as copy:
+            _upgrade()
     return copy
 
 
@@ -64,9 +66,9 @@ def unknown_migration(migrations: Iterable[Migration]) -> str | None:
     return ".".join(min(unknown)) if unknown else None
 
 
-def stored_models(history: MigrationLoader) -> StateApps:
-    """The models as the database has them now, which may be older than the code's."""
-    return history.project_state(list(history.applied_migrations)).apps
+def models_after(migrations: Iterable[Migration]) -> StateApps:
+    """The models as these migrations left them, which may be older than the code's."""
+    return MigrationLoader(None).project_state(list(migrations)).apps
 
 
 @contextmanager
@@ -89,6 +91,17 @@ def migrate(targets: list[Migration] | None = None) -> None:
     if not targets:
         state.clear_delayed_apps_cache()
         emit_post_migrate_signal(0, False, connection.alias, apps=state.apps, plan=[])
+
+
+def _upgrade() -> None:
+    try:
+        migrate()
+    except DatabaseError as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"The database {connection.settings_dict['NAME']} could not be upgraded, and is as it "
+            f"was ({cause}). The version of Ordinate that last used it still can."
+        ) from None
 
 
 def _settle_constraints(event: str, *details: Any) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.utils import timezone
@@ -69,7 +69,7 @@ def _write_table(archive: ZipFile, name: str, columns: list[str], lines: Iterabl
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Any]:
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not _may_be_replaced(path):
         raise InputError(f"{path} exists and is not a backup, so it is kept. Name a new file.")
     target = path.resolve()
@@ -133,10 +133,10 @@ class Backup:
             raise self.damaged(f"{MANIFEST} cannot be read") from None
 
     def _check(self, table: Table) -> None:
-        name = _member(table.name)
+        name, digest = _member(table.name), hashlib.sha256()
         try:
-            with self._archive.open(name) as member:
-                digest = hashlib.file_digest(member, "sha256")  # type: ignore[arg-type]
+            for line in self.lines(table):
+                digest.update(line)
         except KeyError:
             raise self.damaged(f"{name} is missing") from None
         except _UNREADABLE:

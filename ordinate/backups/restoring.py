@@ -9,33 +9,40 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from ordinate.backups.archive import Backup, Manifest, open_backup
 from ordinate.backups.tables import Model, columns, kept_tables, store_lines
-from ordinate.migrating import changing_schema, migrate, read_history, stored_models
+from ordinate.migrating import changing_schema, migrate, models_after, read_history
 from studies.corpus import InputError
 from studies.runs import Progress
 
 
 def restore(*, path: Path, progress: Progress) -> Manifest:
-    with open_backup(path) as backup, changing_schema():
-        _drop_empty_tables()
-        migrate(backup.manifest.migrations)
-        _fill(backup, progress)
-        migrate()
+    with open_backup(path) as backup:
+        models = _models_of(backup)
+        with changing_schema():
+            _drop_empty_tables()
+            migrate(backup.manifest.migrations)
+            _fill(models, backup, progress)
+            migrate()
     return backup.manifest
+
+
+def _models_of(backup: Backup) -> dict[str, Model]:
+    models = kept_tables(models_after(backup.manifest.migrations))
+    expected = {name: list(columns(model)) for name, model in models.items()}
+    if not models or {table.name: table.columns for table in backup.manifest.tables} != expected:
+        raise backup.damaged("its tables and columns are not those of its migrations")
+    return models
 
 
 def _drop_empty_tables() -> None:
     history = read_history()
     if not history.applied_migrations:
         return
-    apps = stored_models(history)
-    names = [
-        connection.ops.quote_name(model._meta.db_table)
-        for model in (*apps.get_models(include_auto_created=True), MigrationRecorder.Migration)
-    ]
+    apps = models_after(history.applied_migrations)
+    tables = [model._meta.db_table for model in apps.get_models(include_auto_created=True)]
+    names = [connection.ops.quote_name(table) for table in (*tables, "django_migrations")]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # A running server must not add a study between the look and the drop.
@@ -59,14 +66,9 @@ def _refuse_data(tables: dict[str, Model]) -> None:
         )
 
 
-def _fill(backup: Backup, progress: Progress) -> None:
-    models = kept_tables(stored_models(read_history()))
-    tables = backup.manifest.tables
-    expected = {name: list(columns(model)) for name, model in models.items()}
-    if sorted((table.name, table.columns) for table in tables) != sorted(expected.items()):
-        raise backup.damaged("its tables and columns are not those of its migrations")
+def _fill(models: dict[str, Model], backup: Backup, progress: Progress) -> None:
     done = 0
-    for table in tables:
+    for table in backup.manifest.tables:
         progress("Restoring", done, backup.manifest.rows)
         try:
             store_lines(models[table.name], backup.lines(table))

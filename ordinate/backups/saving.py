@@ -8,7 +8,7 @@ from django.db import connection, transaction
 
 from ordinate.backups.archive import Manifest, write_backup
 from ordinate.backups.tables import APPS_LEFT_OUT, columns, kept_tables, read_lines
-from ordinate.migrating import read_history, stored_models
+from ordinate.migrating import models_after, read_history
 from studies.corpus import InputError
 
 
@@ -25,7 +25,7 @@ def back_up(*, path: Path) -> Manifest:
         migrations = [key for key in history.applied_migrations if key[0] not in APPS_LEFT_OUT]
         tables = (
             (name, list(columns(model)), read_lines(model))
-            for name, model in sorted(kept_tables(stored_models(history)).items())
+            for name, model in sorted(kept_tables(models_after(migrations)).items())
         )
         return write_backup(path, migrations, tables)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, connection
 
 from studies.corpus import InputError
 
@@ -81,7 +81,7 @@ class DatabaseCommand(FileCommand):
             raise _unusable(error) from None
         try:
             return super().execute(*args, **options)
-        except OperationalError as error:
+        except DatabaseError as error:
             raise _unusable(error) from None
 
 
@@ -90,7 +90,7 @@ def _unusable(error: DatabaseError) -> CommandError:
     mend = (
         "Check the file, its folder and the free space on its disk."
         if connection.vendor == "sqlite"
-        else "Check DATABASE_URL, and that PostgreSQL is running."
+        else "Check DATABASE_URL, that PostgreSQL is running, and that the user owns the database."
     )
     name = connection.settings_dict["NAME"]
     return CommandError(f"The database {name} cannot be used ({cause}). {mend}")

@@ -1,0 +1,54 @@
+"""Records this release's database, backup and study file: `python -m tests.releases.make`.
+
+Run it just before a release. Once a version is released, its folder must never change.
+"""
+
+import json
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+from django.db import connection
+
+from studies.corpus.version import VERSION
+
+
+def record(folder):
+    from ordinate.migrating import prepare_database
+    from tests.releases import sample
+
+    prepare_database()
+    access = sample.fill()
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as database:
+        dump = "\n".join(database.iterdump())
+    rows = sample.count_rows()
+    if empty := [table for table, count in rows.items() if not count]:
+        raise SystemExit(f"Give these tables a row in tests/releases/sample.py: {', '.join(empty)}")
+
+    folder.mkdir(exist_ok=True)
+    (folder / "database.sql").write_bytes(f"{dump}\n".encode())
+    call_command("backup", folder / "backup.zip")
+    call_command("export_study", sample.SLUG, "--identities", output=folder / "study.json")
+    expected = json.dumps(access | {"rows": rows}, indent=1)
+    (folder / "expected.json").write_bytes(f"{expected}\n".encode())
+
+
+def main():
+    with tempfile.TemporaryDirectory() as data_dir:
+        for name in [name for name in os.environ if name.startswith(("ORDINATE_", "DATABASE_URL"))]:
+            del os.environ[name]
+        os.environ["ORDINATE_DATA_DIR"] = data_dir
+        os.environ["DJANGO_SETTINGS_MODULE"] = "ordinate.settings"
+        django.setup()
+        try:
+            record(Path(__file__).parent / VERSION)
+        finally:
+            connection.close()
+
+
+if __name__ == "__main__":
+    main()

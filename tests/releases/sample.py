@@ -1,0 +1,144 @@
+"""A small installation with a row in every table. Its articles are fiction, its answers simulated.
+
+The password and the tokens open nothing but this sample.
+"""
+
+import json
+from dataclasses import replace
+
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client, override_settings
+
+from evaluation.dashboards import keep_results
+from evaluation.experiment_runs import start_experiment
+from evaluation.explanation_runs import request_explanation
+from ordering.corpus_upload import receive_corpus
+from ordinate.accounts import ensure_researcher
+from ordinate.api.tokens import issue_token
+from ordinate.backups.tables import kept_tables
+from ordinate.importing.imports import create_import
+from ordinate.transfer import import_study
+from studies.admission import admit
+from studies.corpus import Extract, model
+from studies.corpus.intake.findings import SourceFile
+from studies.excluding import exclude
+from studies.links import issue_link, link_path, revoke_links
+from studies.models import Run
+from studies.recruiting import save_open_link
+from studies.runs import request_run
+from studies.sharing import add_collaborator
+from tests import builders
+from tests.builders import human, system, topic
+from tests.participants import Person
+
+SLUG = "storms"
+PASSWORD = "only for this sample"
+_OWN = {"notes_of_ours": {"text": 'é 嵐 🌊 "\\\n\u2028', "numbers": [0.1, 1e-07, 2**53 + 1, None]}}
+_GIVEN = {"opened": ("d2",), "comment": "Simulated.", "submitted": "2024-03-05T09:30:15+00:00"}
+
+
+def count_rows():
+    return {name: rows._base_manager.count() for name, rows in sorted(kept_tables(apps).items())}
+
+
+@override_settings(ALLOWED_HOSTS=["testserver"])
+def fill():
+    """Returns the ways in, which the database holds only as hashes."""
+    owner, colleague = (ensure_researcher(name=name)[0] for name in ("owner", "colleague"))
+    owner.set_password(PASSWORD)
+    owner.save()
+    study = import_study(data=_study(), slug=SLUG, owner=owner)
+    add_collaborator(study=study, username=colleague.username, by=owner)
+    exclude(participant=study.participants.get(key="p3"), reason="Too fast.", by=owner)
+    access = {"password": PASSWORD, "token": issue_token(user=owner, name="Sample")}
+    access |= _work_at_the_desks(study)
+    _work_in_the_background(study)
+    # A session, and a failed attempt.
+    for name, password in (("owner", PASSWORD), ("colleague", "wrong")):
+        Client().post("/sign-in/", {"username": name, "password": password})
+    return access
+
+
+def _work_at_the_desks(study):
+    people = study.participants
+    annotator = Person(study, "p4").finish()
+    saved = annotator.draft(order=list("dacb"))
+    assert saved.headers.get("Ordinate-Saved"), saved.text
+    judge = Person(study, "j2", "judge").finish()
+    crowd = save_open_link(study=study, role="annotator", completion_url="https://example.org/done")
+    admit(link=crowd, identity="simulated-1", recruitment={"STUDY_ID": "s1"}, nonce="")
+    revoked = issue_link(participant=people.get(key="p3"), role="annotator")
+    revoke_links(participant=people.get(key="p3"), role="annotator")
+    people.update(simulated=True)
+    return {
+        "annotator": annotator.link,
+        "draft": list("dacb"),
+        "judge": judge.link,
+        "revoked": link_path(revoked),
+    }
+
+
+def _work_in_the_background(study):
+    articles = "".join(json.dumps({"text": " ".join(a)}) + "\n" for a in builders.ARTICLES.values())
+    receive_corpus(study=study, file=SimpleUploadedFile("news.jsonl", articles.encode()))
+    table = "topic,judge,system,grade\nt1,j9,model,poor\n"
+    create_import(study=study, files=[SourceFile("grades.csv", table.encode("utf-16"))])
+    builders.run_background_work()
+    start_experiment(study=study, methods=["random", "chronological"], seed=1)
+    request_explanation(topic=study.topics.get(key="t1"), method="hedge")
+    builders.run_background_work()
+    keep_results(study=study, progress=lambda *_: None, round="", with_excluded=False)
+    assert set(study.runs.values_list("state", flat=True)) == {Run.State.DONE}
+    # Left waiting, for the later release's worker.
+    request_run(study=study, kind="learn")
+
+
+def _study():
+    move = model.Move(extracts=("a",), to=1, how="drag", seconds=1.25)
+    first = human("p1", "abcd", start=tuple("bacd"), moves=(move,), seconds=41.5, **_GIVEN)
+    grade = model.Grade(judge="j1", system="model", round="1", grade="poor", position=1, **_GIVEN)
+    texts = (
+        system("model", "badc"),
+        system("model", "badc", round="1"),
+        system("human", "abcd", round="1", author="p1"),
+    )
+    answered = topic(
+        "t1",
+        group="harbour",
+        extra=_OWN,
+        orderings=(
+            replace(first, earlier=(human("p1", "bacd", seconds=0.1),), extra=_OWN),
+            human("p2", "acbd"),
+            human("p3", "dcba"),
+        ),
+        repeated_orderings=(human("p1", "abdc"),),
+        system_orderings=texts,
+        grades=(
+            replace(grade, breaks=("d",), earlier=(replace(grade, grade="acceptable"),)),
+            replace(grade, system="human", grade="perfect", position=2),
+        ),
+        repeated_grades=(grade,),
+        notes=(model.Note(participant="p2", role="annotator", kind="flag", text="Simulated."),),
+    )
+    plain = topic(
+        "t2", orderings=(human("p1", "abcd"), human("p2", "bacd")), system_orderings=texts
+    )
+    sourceless = Extract(id="d", text="港の店は営業を再開した。")
+    return builders.study(
+        answered,
+        plain,
+        topic("t3", extracts=(*plain.extracts[:3], sourceless)),
+        topic("t4", purpose="check", reference=tuple("abcd")),
+        fiction=True,
+        extra=_OWN,
+        settings=model.Settings(
+            annotators_per_topic=5,
+            topics_per_person=9,
+            repeats=1,
+            ordering_instructions="Put the sentences in order.",
+            grade_definitions={"poor": "Hard to follow."},
+        ),
+        participants=(model.Participant(id="p1", simulated=True, identity="Simulated one"),),
+        rounds=(model.Round(id="1", title="First round", open=True),),
+    )

@@ -1,0 +1,105 @@
+import json
+import re
+from contextlib import closing
+from io import StringIO
+
+import pytest
+from django.conf import global_settings
+from django.core.management import call_command
+from django.test import Client
+
+from ordinate.models import Import
+from studies.models import Run
+from tests.builders import run_background_work
+from tests.installations import Installation
+from tests.releases import CURRENT, RELEASES
+from tests.releases.sample import SLUG, count_rows
+
+pytestmark = pytest.mark.django_db(transaction=True)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+@pytest.fixture(autouse=True)
+def real_hashers(settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+
+
+def recorded(release, name):
+    return json.loads((release / name).read_bytes())
+
+
+def as_far_as(found, expected):
+    """`found` without the keys that a later release has added."""
+    if isinstance(found, dict) and isinstance(expected, dict):
+        return {key: as_far_as(found[key], expected[key]) for key in expected if key in found}
+    if isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
+        return list(map(as_far_as, found, expected))
+    return found
+
+
+def check_study(release):
+    output = StringIO()
+    call_command("export_study", SLUG, "--identities", stdout=output)
+    expected = recorded(release, "study.json")
+    assert as_far_as(json.loads(output.getvalue()), expected) == expected
+
+
+def desk(link):
+    page = Client().get(link, follow=True).text
+    return json.loads(re.search(r'<script id="state"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+
+
+def check_installation(release):
+    """Returns a client that has signed in with the recorded password."""
+    expected = recorded(release, "expected.json")
+    assert as_far_as(count_rows(), expected["rows"]) == expected["rows"]
+    check_study(release)
+    assert desk(expected["annotator"])["work"]["order"] == expected["draft"]
+    assert len(desk(expected["judge"])["work"]["grades"]) == 2
+    assert Client().get(expected["revoked"]).status_code == 404
+    bearer = {"Authorization": f"Bearer {expected['token']}"}
+    assert Client().get(f"/api/v1/studies/{SLUG}/", headers=bearer).status_code == 200
+    researcher = Client()
+    researcher.post("/sign-in/", {"username": "owner", "password": expected["password"]})
+    assert researcher.get(f"/studies/{SLUG}/").status_code == 200
+    return researcher
+
+
+def test_this_version_is_recorded():
+    assert CURRENT in RELEASES, "run: python -m tests.releases.make"
+
+
+@each_release
+def test_the_study_file_imports_whole(release):
+    call_command("import_study", str(release / "study.json"), slug=SLUG)
+    check_study(release)
+
+
+@each_release
+def test_the_backup_restores_whole_and_work_goes_on(release):
+    call_command("restore", release / "backup.zip")
+    researcher = check_installation(release)
+
+    # These show what the older release's worker stored.
+    experiment, explanation = (Run.objects.get(kind=kind) for kind in ("experiment", "explain"))
+    for page, text in {
+        f"experiments/{experiment.pk}/": "chronological",
+        f"topics/{explanation.arguments['topic_id']}/why/?method=hedge": "Shops reopened.",
+        f"import/{Import.objects.get().pk}/": "grades.csv",
+        "learning/corpus/": "news.jsonl",
+    }.items():
+        assert text in researcher.get(f"/studies/{SLUG}/{page}").text
+    assert Run.objects.filter(state=Run.State.QUEUED).exists()
+    run_background_work()
+    assert set(Run.objects.values_list("state", "error")) == {(Run.State.DONE, "")}
+
+
+@each_release
+def test_the_database_upgrades_whole(release, tmp_path):
+    with closing(Installation(tmp_path, sqlite=True)) as old:
+        old.load(release / "database.sql")
+        old.command("researcher", "owner")
+        # Carries it into the tests' own database, which may be PostgreSQL.
+        old.command("backup", tmp_path / "upgraded.zip")
+    call_command("restore", tmp_path / "upgraded.zip")
+    check_installation(release)
