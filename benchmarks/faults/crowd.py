@@ -1,6 +1,7 @@
 """Simulated annotators who keep answering through a fault, and remember what they were told."""
 
 import re
+import secrets
 import threading
 import time
 from collections import Counter
@@ -14,7 +15,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks.crowd import Annotator, Failed
-from benchmarks.faults.database import answer_of
+from benchmarks.faults.database import Database, answer_of
 from benchmarks.faults.ledger import Answer, compare, require
 from benchmarks.faults.site import SLUG, Site
 from tests.server import wait_until
@@ -41,7 +42,9 @@ class Crowd:
         self.failures: list[str] = []
         self._last_tried: dict[str, float] = {}
         self._people = people
-        self._numbers = count()
+        # An earlier crowd may have worked on the same study.
+        self._earlier = {answer.mark for answer in site.database.answers(SLUG)}
+        self._numbers = count(secrets.randbits(48))
         self._ending, self._dismissed = threading.Event(), threading.Event()
 
     def __enter__(self) -> "Crowd":
@@ -71,10 +74,13 @@ class Crowd:
         wanted = self.failures.count("503") + more
         self.wait_for(lambda: self.failures.count("503") >= wanted)
 
+    def stored_in(self, database: Database) -> list[Answer]:
+        return [answer for answer in database.answers(SLUG) if answer.mark not in self._earlier]
+
     def audit(self) -> dict[str, int]:
         """Once everyone has left, the database must hold exactly what was acknowledged."""
         database = self.site.database
-        tally = compare(acknowledged=self.acknowledged, stored=database.answers(SLUG))
+        tally = compare(acknowledged=self.acknowledged, stored=self.stored_in(database))
         require(tally.acknowledged and tally.is_clean, f"The answers do not tally: {tally}")
         database.check_soundness()
         self.site.check_log()

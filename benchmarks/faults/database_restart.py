@@ -39,7 +39,7 @@ def _check_every_door_says_so(site: Site) -> None:
     doors = {
         "/join/a-personal-link/": {},
         f"/studies/{SLUG}/": {"Cookie": f"ordinate_session={'x' * 32}"},
-        "/api/v1/studies/": {"Authorization": f"Bearer {site.token}"},
+        "/api/v1/studies/": site.credentials,
     }
     for path, headers in doors.items():
         status, text = site.fetch(path, headers)

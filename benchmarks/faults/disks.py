@@ -68,6 +68,8 @@ class SizeLimit:
     cause, status = "cannot write to its storage", "unwritable"
     # Room for the log, and for hardly one transaction.
     BYTES = 32_768
+    # Start the server with this. Python 3.11 would keep a compiled module that was cut short.
+    ENV = {"PYTHONDONTWRITEBYTECODE": "1"}
 
     def __init__(self, server: Server) -> None:
         self._server = server

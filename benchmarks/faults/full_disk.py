@@ -11,7 +11,7 @@ from benchmarks.faults.crowd import Crowd
 from benchmarks.faults.disks import Disk, SizeLimit, SmallDisk
 from benchmarks.faults.ledger import compare, require
 from benchmarks.faults.outage import check_log_is_brief, check_nobody_died
-from benchmarks.faults.site import SLUG, Site, open_site
+from benchmarks.faults.site import Site, open_site
 from benchmarks.faults.size import Size
 from tests.server import wait_until
 
@@ -28,7 +28,7 @@ def site_on(
         ):
             yield site, disk
     else:
-        place = {"ORDINATE_DATA_DIR": str(disk.folder)} if disk else {}
+        place = {"ORDINATE_DATA_DIR": str(disk.folder)} if disk else SizeLimit.ENV
         with open_site(folder, place | {"DATABASE_URL": ""}) as site:
             yield site, disk or SizeLimit(site.server)
 
@@ -57,6 +57,6 @@ def trial(site: Site, size: Size, disk: Disk) -> dict[str, int]:
 
 def _check_nothing_is_only_promised(site: Site, crowd: Crowd) -> None:
     acknowledged = list(crowd.acknowledged)
-    stored = site.database.answers(SLUG)
+    stored = crowd.stored_in(site.database)
     tally = compare(acknowledged=acknowledged, stored=stored, in_doubt=list(crowd.sent))
     require(tally.is_clean, f"While the disk was full: {tally}")

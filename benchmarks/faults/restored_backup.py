@@ -33,7 +33,7 @@ def trial(site: Site, size: Size, elsewhere: Path) -> dict[str, int]:
         crowd.submit(desk, unfinished)
         desk.session.close()
         require(copy.api(f"{SLUG}/orderings/")["count"], "The API shows no answers.")
-        stored = copy.database.answers(SLUG)
+        stored = crowd.stored_in(copy.database)
         tally = compare(acknowledged=[*before, unfinished], stored=stored, in_doubt=sent)
         require(tally.is_clean, f"The restored answers do not tally: {tally}")
         copy.database.check_soundness()

@@ -45,7 +45,8 @@ class Import:
         return self._staged_topics() > 0
 
     def check_result(self) -> None:
-        stored = parse_study(self.site.server.command("export_study", self.slug), name="export")
+        _, text = self.site.fetch(f"/api/v1/studies/{self.slug}/file/", self.site.credentials)
+        stored = parse_study(text.encode(), name=self.slug)
 
         def content(study: Any) -> Counter[Any]:
             return Counter(

@@ -39,6 +39,8 @@ def trial(site: Site, size: Size) -> dict[str, int]:
         job.run.wait_for_end()
         job.check_result()
         site.wait_for_learning()
+    else:
+        job.cancel()
     return {"faults": len(ways)} | crowd.audit()
 
 

@@ -41,11 +41,12 @@ def small_study(*, topics: int, answers: int = 0) -> Study:
 class Site:
     def __init__(self, server: Server, token: str) -> None:
         self.server, self.token = server, token
+        self.credentials = {"Authorization": f"Bearer {token}"}
         self.database = Database(server)
 
     def api(self, path: str, body: Any = None, content_type: str = "application/json") -> Any:
         """A body makes it a POST. Raises `Failed` when the server does not take it."""
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        headers = self.credentials | {"Content-Type": content_type}
         text = body if body is None or isinstance(body, str) else json.dumps(body)
         with closing(Session(self.server.port, PATIENCE_SECONDS)) as session:
             method = "GET" if body is None else "POST"
