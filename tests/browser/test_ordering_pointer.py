@@ -129,12 +129,22 @@ def test_a_finger_drags_by_the_handle_and_scrolls_by_the_text(site, new_page):
     expect_order(page, order)
 
 
-def test_the_page_scrolls_under_a_finger_held_above_the_footer(site, new_page):
+# On a busy device, one move follows another before any timer has run.
+TWO_MOVES_AT_ONCE = """([clientX, ...heights]) => heights.forEach((clientY) =>
+    document.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY })))"""
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_the_page_scrolls_under_a_finger_held_above_the_footer(site, new_page, busy):
     page = new_page(**PHONE)
     order = open_list(site, page, 9)
     finger = Finger(page)
     edge = page.locator(".desk-foot").bounding_box()["y"] - 12
-    finger.slide(centre(row(page, order[0]).locator(".handle")), edge)
+    x, y = centre(row(page, order[0]).locator(".handle"))
+    finger.slide((x, y), y + 60 if busy else edge)
+    if busy:
+        expect(page.locator(".extracts.dragging")).to_be_visible()
+        page.evaluate(TWO_MOVES_AT_ONCE, [x, y + 70, edge])
     page.wait_for_function(
         "() => scrollY + innerHeight >= document.documentElement.scrollHeight - 1"
     )

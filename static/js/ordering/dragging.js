@@ -4,14 +4,24 @@
 const SCROLL_ZONE_PX = 64;
 // Less than this is a shaky hand, not a change of direction.
 const TREMOR_PX = 8;
+const REPEAT_MS = 50;
 
 function enableDragging(board) {
   const { list } = board.rows;
   const { root, signal } = board.desk;
   const pane = list.parentElement;
-  const pointer = { y: 0, turnedAt: 0, heading: 0 };
+  const pointer = { x: 0, y: 0, turnedAt: 0, heading: 0 };
   let abandoned = false;
+  let repeating;
 
+  // SortableJS ignores a move that comes within 30 ms of another when it decides to scroll. Were
+  // that the last one, a pointer held at the edge would wait for ever.
+  const repeatMove = () => {
+    const place = { clientX: pointer.x, clientY: pointer.y };
+    for (const type of ["pointermove", "mousemove"]) {
+      document.dispatchEvent(new PointerEvent(type, place));
+    }
+  };
   const drop = (item) => {
     if (abandoned) return board.draw();
     settleFlick(list, item, pointer);
@@ -33,6 +43,7 @@ function enableDragging(board) {
     fallbackClass: "in-hand",
     onStart({ item }) {
       const { length } = board.rows.blockOf(item.dataset.extract);
+      repeating = setInterval(repeatMove, REPEAT_MS);
       list.classList.add("dragging");
       list.classList.toggle("dragging-block", length > 1);
       // The copy under the pointer is only a picture.
@@ -45,6 +56,7 @@ function enableDragging(board) {
       if (!list.matches(".dragging") && pointer.heading) queueMicrotask(() => drop(item));
     },
     onEnd({ item }) {
+      clearInterval(repeating);
       list.classList.remove("dragging", "dragging-block");
       drop(item);
     },
@@ -59,8 +71,8 @@ function enableDragging(board) {
     sortable.option("scrollSensitivity", SCROLL_ZONE_PX + covered);
     sortable.option("handle", pointerType === "mouse" ? null : ".handle");
   };
-  const follow = ({ clientY }) => {
-    pointer.y = clientY;
+  const follow = ({ clientX, clientY }) => {
+    Object.assign(pointer, { x: clientX, y: clientY });
     if (Math.abs(clientY - pointer.turnedAt) < TREMOR_PX) return;
     pointer.heading = Math.sign(clientY - pointer.turnedAt);
     pointer.turnedAt = clientY;
@@ -77,7 +89,10 @@ function enableDragging(board) {
   pane.addEventListener("pointerdown", press, { capture: true });
   document.addEventListener("pointermove", follow, { signal, capture: true });
   document.addEventListener("keydown", holdKeys, { signal, capture: true });
-  signal.addEventListener("abort", () => sortable.destroy());
+  signal.addEventListener("abort", () => {
+    clearInterval(repeating);
+    sortable.destroy();
+  });
 }
 
 // SortableJS looks at the pointer every 50 ms, so a quick drop would land short of its mark.
