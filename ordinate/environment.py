@@ -73,7 +73,8 @@ def database() -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             # FULL makes a commit outlive a power cut, so an acknowledged answer is on disk.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # On macOS that takes fullfsync as well.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
     elif not config["ENGINE"].endswith("postgresql"):
         # The address is not repeated, because it may hold a password.
