@@ -85,6 +85,8 @@ def check_https(nginx):
     page = ask(nginx, "GET", "/ordinate/sign-in/")
     assert page.headers["Strict-Transport-Security"].startswith("max-age=")
     assert re.search(r"Path=/ordinate/;.*Secure", page.headers["Set-Cookie"])
+    icon = re.search(r'href="(/ordinate/static/[^"]+)"', page.text)[1]
+    assert "<svg" in ask(nginx, "GET", icon).text
     with closing(HTTPConnection("127.0.0.1", nginx.plain_port)) as plain:
         plain.request("GET", "/ordinate/join/sent-in-the-clear/")
         assert plain.getresponse().headers["Location"] == f"{nginx.url}/join/sent-in-the-clear/"
