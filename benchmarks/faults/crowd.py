@@ -20,7 +20,9 @@ from benchmarks.faults.ledger import Answer, compare, require
 from benchmarks.faults.site import SLUG, Site
 from tests.server import wait_until
 
-PAUSE_SECONDS = 0.05
+# Between one person's answers. A brisk crowd always has a request under way when a fault strikes;
+# a calm one leaves the cores to a worker that the trial is waiting for.
+BRISK, CALM = 0.02, 0.5
 # The page doubles its pause in the same way, from 0.5 to 5 seconds.
 RETRY_SECONDS = (0.1, 0.2, 0.4)
 # The server is away, or says that it cannot store. Anything else is a fault of the product.
@@ -34,14 +36,14 @@ class _Dismissed(Exception):
 class Crowd:
     """In `with`, that many people work at once. Whoever runs out of topics is replaced."""
 
-    def __init__(self, site: Site, people: int) -> None:
+    def __init__(self, site: Site, people: int, pause: float = BRISK) -> None:
         self.site = site
         self.sent: list[Answer] = []
         self.acknowledged: list[Answer] = []
         # A status, or "no reply", for every request that had to be repeated.
         self.failures: list[str] = []
         self._last_tried: dict[str, float] = {}
-        self._people = people
+        self._people, self._pause = people, pause
         # An earlier crowd may have worked on the same study.
         self._earlier = {answer.mark for answer in site.database.answers(SLUG)}
         self._numbers = count(secrets.randbits(48))
@@ -127,7 +129,7 @@ class Crowd:
             while not self._ending.is_set():
                 person, desk = self.newcomer()
                 with closing(desk.session):
-                    while desk.state and not self._ending.wait(PAUSE_SECONDS):
+                    while desk.state and not self._ending.wait(self._pause):
                         self._insist(partial(self.submit, desk, self.prepare(person, desk)))
 
     def _insist(self, request: Callable[[], Any]) -> Any:

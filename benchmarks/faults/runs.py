@@ -21,7 +21,7 @@ class Run:
         return self.site.database.rows(statement, self.id)[0][0]
 
     def wait_for_end(self) -> None:
-        wait_until(lambda: self.read("state") not in ("queued", "running"))
+        self.site.wait_for_worker(lambda: self.read("finished"))
         require(self.read("state") == "done", f"The run failed: {self.read('error')}")
 
 
@@ -75,7 +75,7 @@ class Experiment:
     def __init__(self, site: Site) -> None:
         self.site = site
         if not site.database.rows("SELECT id FROM studies_study WHERE slug = %s", self.SLUG):
-            site.add_study(small_study(topics=30, answers=3), self.SLUG)
+            site.add_study(small_study(topics=60, answers=3), self.SLUG)
         self.run = Run(site, site.api(f"{self.SLUG}/experiments/", self.WISH)["id"])
 
     def is_midway(self) -> bool:

@@ -1,28 +1,46 @@
 """kill -9 of the server under load."""
 
 import signal
+from itertools import cycle, islice
 
 from benchmarks.faults import processes
 from benchmarks.faults.crowd import Crowd
 from benchmarks.faults.site import Site
 from benchmarks.faults.size import Size
-from tests.server import wait_until
+from tests.server import Server, wait_until
 
 
 def trial(site: Site, size: Size) -> dict[str, int]:
-    server = site.server
     with Crowd(site, size.people) as crowd:
-        for kill in range(size.server_kills):
+        for kill in islice(cycle([_kill_all, _kill_serve, _kill_web]), size.server_kills):
+            processes.worker_of(site.server)
             crowd.wait_for_answers(size.answers)
-            processes.worker_of(server)
-            everyone = processes.family(server)
-            # In turn: every process at once, and `serve` alone, whose children must then end.
-            processes.send(everyone[:1] if kill % 2 else everyone, signal.SIGKILL)
-            server.process.wait()
-            wait_until(lambda: not any(map(processes.is_alive, everyone)))  # noqa: B023
-            server.start()
+            kill(site.server)
         crowd.wait_for_answers(size.answers)
-    counts = crowd.audit()
     if size.patient:
         site.wait_for_learning()
-    return {"faults": size.server_kills} | counts
+    return {"faults": size.server_kills} | crowd.audit()
+
+
+def _kill_all(server: Server) -> None:
+    _kill_and_start_again(server, processes.family(server))
+
+
+def _kill_serve(server: Server) -> None:
+    """Its children must notice, and end."""
+    _kill_and_start_again(server, [server.process.pid])
+
+
+def _kill_web(server: Server) -> None:
+    """`serve` must start another."""
+    web = set(processes.family(server)[1:]) - {processes.worker_of(server)}
+    processes.send(web, signal.SIGKILL)
+    wait_until(lambda: not any(map(processes.is_alive, web)))
+
+
+def _kill_and_start_again(server: Server, victims: list[int]) -> None:
+    everyone = processes.family(server)
+    processes.send(victims, signal.SIGKILL)
+    server.process.wait()
+    wait_until(lambda: not any(map(processes.is_alive, everyone)))
+    server.start()

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from benchmarks.faults import processes
-from benchmarks.faults.crowd import Crowd
+from benchmarks.faults.crowd import CALM, Crowd
 from benchmarks.faults.ledger import require
 from benchmarks.faults.runs import Experiment
 from benchmarks.faults.site import Site
@@ -25,7 +25,7 @@ WAYS = [
 def trial(site: Site, size: Size) -> dict[str, int]:
     ways = WAYS * size.rounds if size.patient else WAYS[:2]
     job = Experiment(site)
-    with Crowd(site, size.people) as crowd:
+    with Crowd(site, size.people, CALM) as crowd:
         for way in ways:
             crowd.wait_for_answers(size.answers)
             wait_until(lambda: job.is_midway() and job.run.read("attempt") == 1)

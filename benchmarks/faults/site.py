@@ -2,9 +2,10 @@
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
@@ -69,10 +70,19 @@ class Site:
         status, text = self.fetch("/health/")
         return status, json.loads(text)["status"]
 
+    def wait_for_worker(self, condition: Callable[[], Any]) -> None:
+        """However long it takes, so long as some run keeps moving."""
+        progress = partial(
+            self.database.rows, "SELECT state, step, done FROM studies_run ORDER BY id"
+        )
+        while not condition():
+            seen = progress()
+            wait_until(lambda seen=seen: condition() or progress() != seen)
+
     def wait_for_learning(self) -> None:
         """With the crowd gone, the worker must catch up with every answer."""
         active = "SELECT id FROM studies_run WHERE state IN ('queued', 'running')"
-        wait_until(lambda: not self.database.rows(active))
+        self.wait_for_worker(lambda: not self.database.rows(active))
         failed = self.database.rows("SELECT kind, error FROM studies_run WHERE state = 'failed'")
         require(not failed, f"Runs failed: {failed}")
         unlearned = self.database.rows(
@@ -90,5 +100,5 @@ def open_site(folder: Path, env: dict[str, str] | None = None) -> Iterator[Site]
     """On PostgreSQL if DATABASE_URL is set, in `env` or for this process."""
     with Server(folder, env=env) as server:
         site = Site(server, server.command("researcher", "researcher", "--token").strip())
-        site.add_study(small_study(topics=20), SLUG)
+        site.add_study(small_study(topics=10), SLUG)
         yield site

@@ -17,4 +17,4 @@ class Size:
 
 
 FULL = Size(people=10, answers=40, server_kills=50, rounds=3, outage_seconds=20, patient=True)
-QUICK = Size(people=4, answers=8, server_kills=2, rounds=1, outage_seconds=0.5, patient=False)
+QUICK = Size(people=4, answers=8, server_kills=3, rounds=1, outage_seconds=0.5, patient=False)

@@ -3,7 +3,7 @@
 import signal
 
 from benchmarks.faults import processes
-from benchmarks.faults.crowd import Crowd
+from benchmarks.faults.crowd import CALM, Crowd
 from benchmarks.faults.ledger import Broken, require
 from benchmarks.faults.runs import Experiment, Import
 from benchmarks.faults.site import Site
@@ -16,7 +16,7 @@ _LONG_AGO = "2000-01-01 00:00:00"
 
 def trial(site: Site, size: Size) -> dict[str, int]:
     kinds = [Import, Experiment] * size.rounds if size.patient else [Import]
-    with Crowd(site, size.people) as crowd:
+    with Crowd(site, size.people, CALM) as crowd:
         for kind in kinds:
             crowd.wait_for_answers(size.answers)
             job = _kill_midway(site, kind)
