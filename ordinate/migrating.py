@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,8 @@ def prepare_database() -> Path | None:
     """Make or upgrade the database, all or nothing. Returns the copy made before, if any."""
     if not _is_behind(read_history()):
         return None
-    with changing_schema():
+    copy = None
+    with ExitStack() as until_committed, changing_schema():
         # Another process may have done it while this one waited.
         history = read_history()
         if not _is_behind(history):
@@ -38,8 +39,9 @@ def prepare_database() -> Path | None:
         if not history.applied_migrations:
             migrate()
             return None
-        with _sqlite_copy() if connection.vendor == "sqlite" else nullcontext() as copy:
-            _upgrade()
+        if connection.vendor == "sqlite":
+            copy = until_committed.enter_context(_sqlite_copy())
+        _upgrade()
     return copy
 
 
@@ -146,6 +148,7 @@ def _sqlite_copy() -> Iterator[Path]:
             copy.touch(mode=0o600)
             # Not Django's connection, which holds the write lock so that the copy misses nothing.
             with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(copy)) as new:
+                new.execute("PRAGMA journal_mode=OFF")
                 old.backup(new)
         except (OSError, sqlite3.Error) as error:
             raise InputError(

@@ -6,7 +6,7 @@ import os
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.utils import timezone
 
+from ordinate.backups.tables import Lines
 from ordinate.migrating import Migration, unknown_migration
 from studies.corpus import InputError
 from studies.corpus.version import VERSION
@@ -47,7 +48,7 @@ class Manifest:
 def write_backup(
     path: Path,
     migrations: list[Migration],
-    tables: Iterable[tuple[str, list[str], Iterable[bytes]]],
+    tables: Iterable[tuple[str, list[str], Lines]],
 ) -> Manifest:
     """`tables` gives each one's name, columns and lines. A failure leaves `path` as it was."""
     created = timezone.now().isoformat(timespec="seconds")
@@ -58,9 +59,10 @@ def write_backup(
     return manifest
 
 
-def _write_table(archive: ZipFile, name: str, columns: list[str], lines: Iterable[bytes]) -> Table:
+def _write_table(archive: ZipFile, name: str, columns: list[str], lines: Lines) -> Table:
     digest, rows = hashlib.sha256(), 0
-    with archive.open(_member(name), "w", force_zip64=True) as member:
+    # Closed here, so that after a failed write its cursor does not outlive the connection.
+    with closing(lines), archive.open(_member(name), "w", force_zip64=True) as member:
         for line in lines:
             member.write(line)
             digest.update(line)

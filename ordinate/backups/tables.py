@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from django.apps.registry import Apps
@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 from ordinate.importing.batches import batches
 
 Model = type[models.Model]
+Lines = Generator[bytes, None, None]
 
 # Sessions hang on the secret key, lock-outs last minutes, and Django makes the rest again.
 APPS_LEFT_OUT = {"axes", "contenttypes", "sessions"}
@@ -42,7 +43,7 @@ def columns(model: Model) -> dict[str, Any]:
     return dict(sorted((str(field.column), field) for field in model._meta.concrete_fields))
 
 
-def read_lines(model: Model) -> Iterator[bytes]:
+def read_lines(model: Model) -> Lines:
     fields = columns(model).values()
     # JSON travels as its text, which keeps its null apart from SQL's and its numbers as written.
     values = [
