@@ -7,6 +7,7 @@ It must be idempotent, because a run that was interrupted is started again.
 import json
 import logging
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -92,9 +93,10 @@ class Worker:
                 _disconnect()
                 self._stop.wait(STALE_AFTER.total_seconds())
             self._stop.wait(POLL_SECONDS)
+        _disconnect()
 
     def execute(self, run: Run) -> None:
-        self._run = run
+        self._run, started = run, time.monotonic()
         try:
             outcome = self._outcome_of(run)
         except Superseded:
@@ -105,6 +107,10 @@ class Worker:
             else:
                 self._setbacks.pop(run.pk, None)
                 self._insist(partial(_record, run, outcome))
+                seconds = time.monotonic() - started
+                logger.info(
+                    "Run %s (%s) %s in %.1f s.", run.pk, run.kind, outcome["state"], seconds
+                )
         self._run = None
 
     def give_up(self) -> None:
@@ -123,6 +129,7 @@ class Worker:
                     f"The worker stopped {MOST_ATTEMPTS} times in the middle of this run."
                 )
             function = import_string(settings.RUN_KINDS[run.kind])
+            logger.info("Run %s (%s) of %s started.", run.pk, run.kind, run.study.slug)
             with Heartbeat(run, self._stop) as heartbeat:
                 result = function(study=run.study, progress=heartbeat.report, **run.arguments)
             # A result that cannot be stored fails the run here, where the cause is logged.

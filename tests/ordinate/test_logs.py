@@ -1,5 +1,6 @@
 import io
 import logging
+import re
 
 import pytest
 from django.contrib.auth.decorators import login_not_required
@@ -12,6 +13,7 @@ from ordinate import logs, urls
 from ordinate.accounts import sign_in_path
 from ordinate.api.tokens import issue_token
 from ordinate.wsgi import application
+from tests import builders as make
 
 LINK_TOKEN = "Zm9yLW9uZS1wZXJzb24tb25s"
 
@@ -91,3 +93,9 @@ def test_only_slow_requests_are_logged(log, rf, db, monkeypatch):
     assert log() == ""
     request(0)
     assert log().endswith(" s: /join/…/a\\nb/ (GET from 127.0.0.1)\n")
+
+
+def test_a_run_is_logged_from_start_to_end(log, store):
+    store(make.study(make.topic(orderings=(make.human("A1", "abcd"),))))
+    make.run_background_work()
+    assert re.search(r"Run (\d+) \(learn\) of storms started.\n.* Run \1 \(learn\) done in", log())
