@@ -23,8 +23,10 @@ def secret_key() -> str:
     path = data_dir() / "secret-key"
     if not path.exists() or not path.stat().st_size:
         path.touch(mode=0o600)
-        path.write_text(secrets.token_urlsafe(50), encoding="ascii")
-    return path.read_text(encoding="ascii").strip()
+        # Processes that start together may each add a line. They all go by the first.
+        with path.open("a", encoding="ascii") as file:
+            file.write(f"{secrets.token_urlsafe(50)}\n")
+    return path.read_text(encoding="ascii").strip().partition("\n")[0]
 
 
 def public_url() -> SplitResult:

@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from ordinate import environment
@@ -34,3 +37,18 @@ def test_proxies_are_addresses_or_networks(monkeypatch):
     monkeypatch.setenv("ORDINATE_PROXIES", "proxy.example")
     with pytest.raises(SystemExit, match="IP addresses or networks"):
         environment.trusted_proxies()
+
+
+def test_all_who_start_together_get_the_same_secret_key(monkeypatch, tmp_path_factory):
+    monkeypatch.delenv("ORDINATE_SECRET_KEY", raising=False)
+    together = threading.Barrier(4)
+
+    def start(_):
+        together.wait()
+        return environment.secret_key()
+
+    for _ in range(50):
+        monkeypatch.setenv("ORDINATE_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        with ThreadPoolExecutor(4) as threads:
+            [key] = set(threads.map(start, range(4)))
+        assert len(key) > 50
