@@ -13,8 +13,8 @@ from ordering.records import load_system_orderings
 from studies import corpus
 from studies.answer_records import DETAIL_COLUMNS, answer_details, load_notes
 from studies.corpus.model import Round as RoundValue
+from studies.loading import load_study, load_topics
 from studies.models import Answer, Study
-from studies.records import load_study, load_topics
 
 
 def snapshot(study: Study, *, whole: bool = False, identities: bool = False) -> corpus.Study:

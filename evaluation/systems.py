@@ -15,8 +15,9 @@ from studies import corpus
 from studies.corpus import InputError
 from studies.corpus.counting import counted
 from studies.corpus.phrasing import quote, quote_all
+from studies.loading import load_study, load_topics
 from studies.models import Study, Topic
-from studies.records import load_study, load_topics, ordering_pool
+from studies.records import ordering_pool
 from studies.runs import Progress
 
 HUMAN = "human"

@@ -16,11 +16,12 @@ from studies import corpus
 from studies.corpus import InputError, revising
 from studies.corpus.phrasing import quote, quote_all
 from studies.corpus.revising import Place
+from studies.loading import load_topics
 from studies.locking import locked
 from studies.models import Assignment, Extract, Link, Note, Role, Run, Topic
 from studies.picking import MOST_PICKED
 from studies.places import recount
-from studies.records import load_topics, text_digest
+from studies.records import text_digest
 
 LONGEST_FEEDBACK = 20_000
 

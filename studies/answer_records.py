@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from studies.corpus import model as values
 from studies.models import Assignment, Note, Participant, Pool, Study, Task
 from studies.places import recount
-from studies.records import BATCH, loaded_time, stored_time
+from studies.records import BATCH
 
 # The columns that only a study file needs; statistics do without them.
 DETAIL_COLUMNS = ("opened", "comment", "submitted", "extra")
@@ -18,7 +19,7 @@ def answer_columns(answer: values.Answer) -> dict[str, Any]:
         "seconds": answer.seconds,
         "opened": answer.opened,
         "comment": answer.comment,
-        "submitted": stored_time(answer.submitted),
+        "submitted": _stored_time(answer.submitted),
         "extra": dict(answer.extra),
     }
 
@@ -27,7 +28,7 @@ def answer_details(row: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "opened": tuple(row["opened"]),
         "comment": row["comment"],
-        "submitted": loaded_time(row["submitted"]),
+        "submitted": _loaded_time(row["submitted"]),
         "extra": row["extra"],
     }
 
@@ -65,7 +66,7 @@ def store_notes(
             kind=note.kind,
             reason=note.reason,
             text=note.text,
-            submitted=stored_time(note.submitted),
+            submitted=_stored_time(note.submitted),
             extra=dict(note.extra),
         )
         for topic, note in notes
@@ -94,8 +95,16 @@ def load_notes(study: Study, round_keys: Mapping[int, str]) -> dict[int, list[va
                 reason=row.reason,
                 text=row.text,
                 round=round_keys.get(row.task.pool_id, ""),
-                submitted=loaded_time(row.submitted),
+                submitted=_loaded_time(row.submitted),
                 extra=row.extra,
             )
         )
     return notes
+
+
+def _stored_time(moment: str | None) -> datetime | None:
+    return datetime.fromisoformat(moment) if moment else None
+
+
+def _loaded_time(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None

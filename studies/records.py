@@ -1,20 +1,17 @@
-"""Moves a study's settings, text and people between the database and `studies.corpus` values."""
+"""Stores a study's settings, text and people from `studies.corpus` values."""
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from datetime import datetime
 from typing import Any
 
 from studies import corpus
 from studies.corpus.model import Participant as ParticipantValue
-from studies.corpus.model import Settings
 from studies.models import Document, Exclusion, Extract, Participant, Pool, Role, Study, Task, Topic
 
 BATCH = 500
 # Settings that have one name in the file and in the Study table.
-_PLAIN_SETTINGS = (
+PLAIN_SETTINGS = (
     "topics_per_person",
     "repeats",
     "reservation_minutes",
@@ -37,7 +34,7 @@ def create_study(*, data: corpus.Study, slug: str, owner: Any) -> Study:
         fiction=data.fiction,
         extra=dict(data.extra),
         settings_extra=dict(data.settings.extra),
-        **{name: getattr(data.settings, name) for name in _PLAIN_SETTINGS},
+        **{name: getattr(data.settings, name) for name in PLAIN_SETTINGS},
     )
     study.pools.create(role=Role.ANNOTATOR, per_topic=data.settings.annotators_per_topic)
     return study
@@ -48,9 +45,9 @@ def fill_settings(*, study: Study, data: corpus.Study) -> None:
     blank, own = corpus.Study(topics=()), Study.objects.filter(pk=study.pk)
     current = own.get()
     changes = {}
-    for column in ("title", "language", "fiction", "extra", "settings_extra", *_PLAIN_SETTINGS):
+    for column in ("title", "language", "fiction", "extra", "settings_extra", *PLAIN_SETTINGS):
         name = "extra" if column == "settings_extra" else column
-        is_setting = column == "settings_extra" or column in _PLAIN_SETTINGS
+        is_setting = column == "settings_extra" or column in PLAIN_SETTINGS
         default, given = (blank.settings, data.settings) if is_setting else (blank, data)
         if getattr(current, column) == getattr(default, name):
             changes[column] = getattr(given, name)
@@ -187,93 +184,3 @@ def store_participants(*, study: Study, data: corpus.Study) -> dict[str, Partici
         study.simulated = True
         study.save(update_fields=["simulated"])
     return {person.key: person for person in study.participants.all()}
-
-
-def load_study(
-    study: Study, topics: Iterable[corpus.Topic], *, identities: bool = False
-) -> corpus.Study:
-    settings = Settings(
-        annotators_per_topic=ordering_pool(study).per_topic,
-        extra=study.settings_extra,
-        **{name: getattr(study, name) for name in _PLAIN_SETTINGS},
-    )
-    people = [
-        ParticipantValue(
-            id=person.key,
-            simulated=person.simulated,
-            identity=person.identity if identities else "",
-            excluded=person.excluded,
-            extra=person.extra,
-        )
-        for person in study.participants.all()
-    ]
-    return corpus.Study(
-        title=study.title,
-        language=study.language,
-        fiction=study.fiction,
-        settings=settings,
-        participants=tuple(p for p in people if p != ParticipantValue(id=p.id)),
-        topics=tuple(topics),
-        extra=study.extra,
-    )
-
-
-def load_topics(study: Study, *, text: bool = True, **only: Any) -> dict[int, corpus.Topic]:
-    """Topics without their answers, by primary key. Without `text`, extracts are bare ids."""
-    topics = study.topics.filter(**only)
-    # Read first: a topic and its text are stored together, so each of these has all its text.
-    rows = list(topics)
-    documents = defaultdict(list)
-    extracts = defaultdict(list)
-    extract_rows = Extract.objects.filter(topic__in=topics)
-    if text:
-        keys = {}
-        for document in Document.objects.filter(topic__in=topics).iterator(BATCH):
-            keys[document.pk] = document.key
-            documents[document.topic_id].append(_document_value(document))
-        for extract in extract_rows:
-            extracts[extract.topic_id].append(
-                corpus.Extract(
-                    id=extract.key,
-                    text=extract.text,
-                    document=keys.get(extract.document_id or 0),
-                    sentence=extract.sentence,
-                    extra=extract.extra,
-                )
-            )
-    else:
-        for topic_id, key in extract_rows.values_list("topic_id", "key"):
-            extracts[topic_id].append(corpus.Extract(id=key, text=""))
-    return {
-        row.pk: corpus.Topic(
-            id=row.key,
-            title=row.title,
-            group=row.group,
-            purpose=row.purpose,
-            reference=tuple(row.reference),
-            feedback=row.feedback,
-            documents=tuple(documents[row.pk]),
-            extracts=tuple(extracts[row.pk]),
-            extra=row.extra,
-        )
-        for row in rows
-    }
-
-
-def _document_value(row: Document) -> corpus.Document:
-    return corpus.Document(
-        id=row.key,
-        title=row.title,
-        source=row.source,
-        published=row.published or None,
-        paragraphs=tuple(tuple(paragraph) for paragraph in row.paragraphs),
-        extra=row.extra,
-    )
-
-
-def stored_time(moment: str | None) -> datetime | None:
-    return datetime.fromisoformat(moment) if moment else None
-
-
-def loaded_time(moment: datetime | None) -> str | None:
-    return moment.isoformat() if moment else None

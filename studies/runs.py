@@ -18,6 +18,7 @@ Progress = Callable[[str, int, int], None]
 
 STALE_AFTER = timedelta(seconds=15)
 STALLED_AFTER = timedelta(minutes=1)
+_WAITING = "SELECT 1 FROM studies_run WHERE state = 'queued' AND fingerprint = %s"
 
 
 def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
@@ -28,9 +29,7 @@ def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
     """
     identity = json.dumps([study.pk, kind, arguments], sort_keys=True)
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()
-    if not rows(
-        "SELECT 1 FROM studies_run WHERE state = 'queued' AND fingerprint = %s", fingerprint
-    ):
+    if not rows(_WAITING, fingerprint):
         run = Run(study=study, kind=kind, arguments=arguments, fingerprint=fingerprint)
         Run.objects.bulk_create([run], ignore_conflicts=True)
 

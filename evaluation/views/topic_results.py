@@ -15,9 +15,9 @@ from annotator.records import load_orderings
 from evaluation.choice import Choice
 from evaluation.reports.topic_orders import PersonsOrder, TopicOrders, topic_orders
 from studies.access import study_view
+from studies.loading import load_topics
 from studies.models import Study, Topic
 from studies.polling import render_live, stamp_of, stamp_of_values
-from studies.records import load_topics
 
 # With the consensus, as many columns as a telephone has room for.
 PEOPLE_IN_THE_CHART = 6

@@ -15,9 +15,9 @@ from evaluation.stats import kendall_tau
 from ordering.methods import METHODS
 from ordering.methods.greedy import TIE
 from studies.access import study_view
+from studies.loading import load_topics
 from studies.models import Run, Study, Topic
 from studies.polling import render_live, stamp_of, stamp_of_values
-from studies.records import load_topics
 from studies.runs import latest_run
 
 USUAL_METHOD = "hedge"

@@ -3,7 +3,7 @@ import pytest
 from studies.configuring import configure, set_status
 from studies.corpus import InputError
 from studies.corpus.model import Settings
-from studies.records import load_study
+from studies.loading import load_study
 from tests import builders
 
 
