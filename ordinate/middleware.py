@@ -16,9 +16,12 @@ from studies.outages import outage_behind
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
     """Closes every route that does not say otherwise."""
 
-    def process_view(self, request: HttpRequest, *view: Any) -> Any:
+    def process_view(self, request: HttpRequest, view_func: Callable[..., Any], *rest: Any) -> Any:
+        # Django looks up the user first, which the desks have no need of.
+        if not getattr(view_func, "login_required", True):
+            return None
         try:
-            return super().process_view(request, *view)
+            return super().process_view(request, view_func, *rest)
         except Error as error:
             # Django shows `process_exception` only what a view raises.
             if outage := outage_behind(error):

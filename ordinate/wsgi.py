@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 from django.conf import settings
@@ -23,4 +24,8 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     response = _django(environ, start_response)
     if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
         logs.log_slow_request(environ, seconds)
-    return response
+    if response.streaming:
+        return response
+    # Granian sends a list in one step. It sends all else in pieces, and holds up other threads.
+    with closing(response):
+        return [response.content]
