@@ -78,7 +78,11 @@ def database() -> dict[str, Any]:
             # On macOS that takes fullfsync as well.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         }
-    elif not config["ENGINE"].endswith("postgresql"):
+    elif config["ENGINE"].endswith("postgresql"):
+        # A host that has gone silent would otherwise hold a request for many minutes.
+        patience = {"connect_timeout": 10, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
+        config["OPTIONS"] = patience | config.get("OPTIONS", {})
+    else:
         # The address is not repeated, because it may hold a password.
         raise SystemExit(
             "DATABASE_URL cannot be read. Write postgres://USER:PASSWORD@HOST:PORT/NAME, with "

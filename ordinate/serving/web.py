@@ -19,7 +19,7 @@ from ordinate.serving.address import Address
 
 # Python runs one thread at a time: these few only cover waits for the disk and the database.
 THREADS = 4
-GRACE_SECONDS = 3
+GRACE_SECONDS = 10
 
 
 def serve_web(address: Address, *, processes: int, hosts: list[str]) -> None:

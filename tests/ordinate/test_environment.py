@@ -52,3 +52,10 @@ def test_all_who_start_together_get_the_same_secret_key(monkeypatch, tmp_path_fa
         with ThreadPoolExecutor(4) as threads:
             [key] = set(threads.map(start, range(4)))
         assert len(key) > 50
+
+
+def test_postgresql_is_not_waited_for_for_ever(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgres://me@127.0.0.1/ordinate")
+    assert environment.database()["OPTIONS"]["connect_timeout"] == 10
+    monkeypatch.setenv("DATABASE_URL", "postgres://me@127.0.0.1/ordinate?connect_timeout=3")
+    assert environment.database()["OPTIONS"]["connect_timeout"] == 3
