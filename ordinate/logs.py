@@ -69,3 +69,6 @@ def _secrets_sent(record: logging.LogRecord) -> Iterator[str]:
         yield cookie.partition("=")[2].strip()
     if route := getattr(getattr(record, "request", None), "resolver_match", None):
         yield from (route.kwargs.get(name, "") for name in ("token", "code"))
+    elif hasattr(record, "request"):
+        # An address that leads nowhere may be a link whose first part was mistyped.
+        yield from re.findall(r"[\w-]+", environ.get("PATH_INFO", ""), re.ASCII)

@@ -78,6 +78,19 @@ def test_a_refused_link_is_logged_without_its_token(log, client, address):
 
 
 @pytest.mark.django_db
+@pytest.mark.parametrize("address", ["/jion/{}/", "/{}", "/join{}/", "/join.{}/", "/order/{}/"])
+def test_a_link_whose_route_is_mistyped_is_logged_without_its_token(log, client, address):
+    client.get(address.format(LINK_TOKEN))
+    assert "Not Found: /" in log()
+    assert LINK_TOKEN not in log()
+
+
+def test_a_long_name_in_a_known_route_is_logged(log, researcher):
+    researcher.get("/studies/a-study-with-a-rather-long-name/")
+    assert "Not Found: /studies/a-study-with-a-rather-long-name/" in log()
+
+
+@pytest.mark.django_db
 def test_a_password_typed_as_the_name_is_not_logged(log, client):
     client.post("/sign-in/", {"username": "right-horse", "password": "ada"})
     assert "login failure" in log()
