@@ -21,6 +21,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from studies.corpus import InputError
+from studies.corpus.json_text import UNSTORABLE
 from studies.models import Run
 from studies.outages import Outage, outage_behind, outages
 from studies.runs import STALE_AFTER, claim_run, claimed, hand_back
@@ -133,11 +134,11 @@ class Worker:
             with Heartbeat(run, self._stop) as heartbeat:
                 result = function(study=run.study, progress=heartbeat.report, **run.arguments)
             # A result that cannot be stored fails the run here, where the cause is logged.
-            json.dumps(result, allow_nan=False)
+            _check_storable(result)
         except Superseded:
             raise
         except InputError as error:
-            return {"state": Run.State.FAILED, "error": str(error)}
+            return {"state": Run.State.FAILED, "error": UNSTORABLE.sub("\ufffd", str(error))}
         except Exception as error:
             if outage := outage_behind(error):
                 return outage
@@ -169,6 +170,13 @@ class Worker:
 def execute(run: Run) -> None:
     """Carry out one claimed run in this thread."""
     Worker(threading.Event()).execute(run)
+
+
+def _check_storable(result: Any) -> None:
+    text = json.dumps(result, allow_nan=False, ensure_ascii=False)
+    # JSON escapes a NUL even so, and doubles a backslash of the text's own.
+    if UNSTORABLE.search(text) or r"\u0000" in text.replace("\\\\", ""):
+        raise ValueError("The result holds a character that PostgreSQL cannot store.")
 
 
 def _record(run: Run, outcome: dict[str, Any]) -> None:

@@ -68,6 +68,9 @@ def test_the_worker_stores_progress_and_the_result(queue):
         (lambda **_: connection.cursor().execute("SELECT private"), "Unexpected "),
         (lambda **_: {1, 2}, "Unexpected TypeError."),
         (lambda **_: float("nan"), "Unexpected ValueError."),
+        (raising(InputError("No \0 or \ud800.")), "No \ufffd or \ufffd."),
+        (lambda **_: ["\\\0"], "Unexpected ValueError."),
+        (lambda **_: {"\ud800": 1}, "Unexpected ValueError."),
     ],
 )
 def test_a_failure_is_recorded_until_a_later_run_replaces_it(queue, function, shown):
@@ -80,6 +83,12 @@ def test_a_failure_is_recorded_until_a_later_run_replaces_it(queue, function, sh
     queue(lambda **_: None)
     run_background_work()
     assert Run.objects.get().state == "done"
+
+
+def test_a_result_may_spell_out_an_escape(queue):
+    queue(lambda **_: r"\u0000 😀")
+    run_background_work()
+    assert Run.objects.get().result == r"\u0000 😀"
 
 
 def test_a_dead_workers_run_is_resumed_once(queue):
