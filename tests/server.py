@@ -66,7 +66,7 @@ class Server:
 
     def start(self):
         """Return once the links are printed. The port stays the same from start to start."""
-        self.port = self.port or _free_port()
+        self.port = self.port or free_port()
         with self._stdout.open("wb") as stdout, self._stderr.open("ab") as stderr:
             self.process = subprocess.Popen(
                 [sys.executable, MANAGE, "serve", "--port", str(self.port), *self.options],
@@ -124,7 +124,7 @@ def wait_until(condition):
     return result
 
 
-def _free_port():
+def free_port():
     # Not --port 0: where a public URL is set, the printed links do not name the port.
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+
+from tests.server import free_port
 
 
 def find_programs() -> Path | None:
@@ -24,8 +25,7 @@ def find_programs() -> Path | None:
 class Cluster:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         password = secrets.token_hex(16)
         self.url = f"postgres://ordinate:{password}@127.0.0.1:{self._port}/postgres"
         (folder / "password").write_text(password)
