@@ -1,7 +1,7 @@
 """Stores the rounds, frozen texts and grades of a `studies.corpus` study."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from evaluation.models import FrozenText, Grade, Round
 from studies import corpus
@@ -60,8 +60,13 @@ def store_texts(*, round_: Round, topics: Sequence[corpus.Topic]) -> None:
     ]
     # A text that is frozen already stays as it is.
     FrozenText.objects.bulk_create(rows, BATCH, ignore_conflicts=True)
-    touched = Task.objects.filter(pk__in=[tasks[topic] for topic in texts if topic in tasks])
-    touched.filter(texts__order__isnull=True).update(offered=False)
+    for touched in _batches([tasks[topic] for topic in texts if topic in tasks]):
+        Task.objects.filter(pk__in=touched, texts__order__isnull=True).update(offered=False)
+
+
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    """SQLite limits the values in one statement, and Django does not split an `__in` list."""
+    return (ids[start : start + BATCH] for start in range(0, len(ids), BATCH))
 
 
 def _texts(topic: corpus.Topic, key: str) -> dict[str, corpus.SystemOrdering | None]:
@@ -101,9 +106,12 @@ def _store_grades(
     if not grades:
         return
     # A judge who has answered here keeps the revision, so that the new grades join the old.
-    graded = {task for task, _ in grades}
-    answered = Assignment.objects.filter(task__in=graded, repeat=repeat, revision__gte=1)
-    kept = {(a.task_id, a.participant_id): a.revision for a in answered}
+    graded = list({task for task, _ in grades})
+    kept = {
+        (turn.task_id, turn.participant_id): turn.revision
+        for batch in _batches(graded)
+        for turn in Assignment.objects.filter(task__in=batch, repeat=repeat, revision__gte=1)
+    }
     revisions: dict[tuple[int, int], int] = defaultdict(int)
     for task, grade in grades:
         turn = (task, people[grade.judge].pk)
@@ -121,9 +129,11 @@ def _store_grades(
     }
     store_turns(pool=round_.pool, turns=turns.values())
 
-    frozen = FrozenText.objects.filter(task__in=graded)
+    frozen = FrozenText.objects.values_list("pk", "task", "system")
     text_ids = {
-        (task, system): pk for pk, task, system in frozen.values_list("pk", "task", "system")
+        (task, system): pk
+        for batch in _batches(graded)
+        for pk, task, system in frozen.filter(task__in=batch)
     }
     rows = []
     for task, grade in grades:

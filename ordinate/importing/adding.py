@@ -10,6 +10,7 @@ from evaluation.loading import snapshot
 from evaluation.models import FrozenText
 from ordering.models import MethodOrdering, SystemOrdering
 from ordinate.importing.adopting import adopt
+from ordinate.importing.batches import batches
 from ordinate.importing.hints import layered
 from ordinate.importing.staging import count_answers, staged, store_answers
 from studies import corpus
@@ -19,7 +20,7 @@ from studies.corpus.intake.findings import Hints, SourceFile
 from studies.corpus.model import Participant
 from studies.locking import locked
 from studies.models import Assignment, Role, Study
-from studies.records import extend_text, fill_settings, store_participants
+from studies.records import BATCH, extend_text, fill_settings, store_participants
 from studies.runs import Progress, request_run
 
 _OVERTAKEN = "The study changed while the files were being stored, so nothing was added. Try again."
@@ -123,12 +124,15 @@ def _add_to_stored_topics(study: Study, addition: Addition, begun: Collection[st
         fill_settings(study=study, data=files[0])
     if added.fiction:
         Study.objects.filter(pk=study.pk).update(fiction=True)
-    if study.participants.filter(key__in=[person.id for person in added.participants]).exists():
+    taken = set(study.participants.values_list("key", flat=True))
+    if any(person.id in taken for person in added.participants):
         raise InputError(_OVERTAKEN)
-    if changed:
-        extend_text(study=study, topics=[t for t in known if t.id in changed], before=before)
-        MethodOrdering.objects.filter(topic__study=study, topic__key__in=changed).delete()
-        turns = Assignment.objects.filter(task__pool__study=study, task__topic__key__in=changed)
+    # SQLite limits the values in one statement.
+    for topics in batches((t for t in known if t.id in changed), lambda _: 1, BATCH):
+        keys = [topic.id for topic in topics]
+        extend_text(study=study, topics=topics, before=before)
+        MethodOrdering.objects.filter(topic__study=study, topic__key__in=keys).delete()
+        turns = Assignment.objects.filter(task__pool__study=study, task__topic__key__in=keys)
         turns.update(start=None, draft=None)
     people = store_participants(study=study, data=added)
     direct = replace(added, topics=tuple(topic for topic in known if topic.id in begun))
