@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests import builders
 from tests.server import Server
 
 REVERSE_AN_ORDERING = """
@@ -34,3 +35,25 @@ def test_an_answer_refreshes_the_page_and_keeps_the_readers_place(tmp_path, new_
         expect(newest).not_to_have_text(before, timeout=30_000)
         expect(page.locator(".run")).to_have_count(0, timeout=30_000)
         assert page.evaluate(PLACE) == place
+
+
+@pytest.mark.browser
+def test_polling_outlives_a_proxys_own_page_and_a_reply_that_never_comes(site, page):
+    study = site.add_study(builders.study())
+    page.goto(study.researcher_link())
+    page.goto(study.url + "coverage/")
+    # The browser times a request by a clock that a test cannot wind on.
+    page.evaluate("htmx.config.timeout /= 60")
+    polls = []
+
+    def misbehave(route):
+        polls.append(route)
+        if len(polls) == 1:
+            route.fulfill(body="<h1>Sign in to the campus network</h1>", content_type="text/html")
+        elif len(polls) > 2:
+            route.continue_()
+
+    page.route("**/coverage/", misbehave)
+    with page.expect_response(lambda reply: len(polls) > 2 and reply.ok, timeout=30_000):
+        pass
+    expect(page.locator("#live")).to_contain_text("Storm t1")
