@@ -37,7 +37,7 @@ def open_link(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "studies/desk/bad_link.html", status=404)
     identity = request.GET.get(link.id_parameter, "").strip() if link.id_parameter else ""
     # A placeholder that the platform did not fill in would make everyone the same person.
-    if identity.startswith("{{") or not _storable(identity):
+    if "{" in identity or not _storable(identity):
         identity = ""
 
     token = request.COOKIES.get(_COOKIE, "")

@@ -85,7 +85,9 @@ def test_a_double_click_admits_one_person(store):
     assert Participant.objects.count() == 1
 
 
-@pytest.mark.parametrize("query", ["", "?PID={{%PROLIFIC_PID%}}", "?PID=%00"])
+@pytest.mark.parametrize(
+    "query", ["", "?PID={{%PROLIFIC_PID%}}", "?PID={%PROLIFIC_PID%}", "?PID=${id}", "?PID=%00"]
+)
 def test_a_missing_id_is_asked_for(store, query):
     opened(store(ordering_study()))
     assert "Your participant id" in Client().get(f"/open/annotator/{query}").text
