@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.crowd import Annotator
 from benchmarks.generate import generate_study
-from benchmarks.memory import megabytes, worker_of
+from benchmarks.processes import megabytes, worker_of
 from benchmarks.researcher import Visitor, import_zip, zipped
 from studies.corpus.sentences import split_paragraphs
 from tests.server import Server
@@ -68,7 +68,7 @@ def main() -> None:
             saves = pool.submit(keep_saving, server, stop)
             try:
                 steps = import_zip(researcher, "demo", archive, topics)
-                peak = megabytes(worker_of(server.process.pid), "VmHWM")
+                peak = megabytes(worker_of(server), "VmHWM")
             finally:
                 stop.set()
         print(f"Saves during the import: {describe(saves.result())}")

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponse
 
 from ordinate import logs
 
@@ -24,7 +25,7 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     response = _django(environ, start_response)
     if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
         logs.log_slow_request(environ, seconds)
-    if response.streaming:
+    if not isinstance(response, HttpResponse):
         return response
     # Granian sends a list in one step. It sends all else in pieces, and holds up other threads.
     with closing(response):

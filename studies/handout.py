@@ -56,9 +56,10 @@ def hand_out(*, participant: Participant, role: str, start: Callable[[Assignment
                 update(assignment, _HOLD)
                 agenda = Agenda(participant, role)
             elif assignment.state == State.RESERVED or _can_resume(assignment, agenda):
+                resumed = assignment.state == State.LAPSED
                 reserve(assignment)
                 update(assignment, _HOLD)
-                return Handed(assignment, agenda)
+                return Handed(assignment, Agenda(participant, role) if resumed else agenda)
             elif assignment.draft_stamp:
                 # The place has gone to someone else, but work that was begun may be finished.
                 return Handed(assignment, agenda)

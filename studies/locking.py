@@ -9,7 +9,8 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from studies.sql import rows
 
 # SQLite's own waiting sleeps and tries again, which idles the server and lets a request starve.
-_sqlite_turn = threading.Lock()
+_sqlite_queue = threading.Lock()
+_QUEUE_SECONDS = 2
 
 
 class _Held(threading.local):
@@ -25,7 +26,7 @@ def locked(study_id: int) -> Iterator[None]:
     database, before = connections[DEFAULT_DB_ALIAS], _held.studies
     # SQLite's IMMEDIATE transactions already run one at a time.
     on_sqlite = database.vendor == "sqlite"
-    queue = _sqlite_turn if on_sqlite and not database.in_atomic_block else nullcontext()
+    queue = _turn() if on_sqlite and not database.in_atomic_block else nullcontext()
     with queue, transaction.atomic():
         if not on_sqlite and study_id not in before:
             rows("SELECT 1 FROM studies_study WHERE id = %s FOR NO KEY UPDATE", study_id)
@@ -34,3 +35,14 @@ def locked(study_id: int) -> Iterator[None]:
             yield
         finally:
             _held.studies = before
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    # A longer wait is left to SQLite, or the timeouts of all in the queue would add up.
+    first = _sqlite_queue.acquire(timeout=_QUEUE_SECONDS)
+    try:
+        yield
+    finally:
+        if first:
+            _sqlite_queue.release()

@@ -2,7 +2,7 @@
 
 import time
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.cluster import Cluster
 from benchmarks.faults.crowd import Crowd
 from benchmarks.faults.ledger import require

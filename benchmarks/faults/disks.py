@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from tests.server import Server
 
 MEGABYTES = 64

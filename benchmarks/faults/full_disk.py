@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.cluster import open_cluster
 from benchmarks.faults.crowd import Crowd
 from benchmarks.faults.disks import Disk, SizeLimit, SmallDisk

@@ -1,6 +1,6 @@
 """What must hold after any outage of the database or its disk."""
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.ledger import require
 from benchmarks.faults.site import Site
 

@@ -3,7 +3,7 @@
 import signal
 from itertools import cycle, islice
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.crowd import Crowd
 from benchmarks.faults.site import Site
 from benchmarks.faults.size import Size

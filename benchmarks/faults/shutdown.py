@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.crowd import CALM, Crowd
 from benchmarks.faults.ledger import require
 from benchmarks.faults.runs import Experiment

@@ -45,12 +45,18 @@ class Site:
         self.credentials = {"Authorization": f"Bearer {token}"}
         self.database = Database(server)
 
-    def api(self, path: str, body: Any = None, content_type: str = "application/json") -> Any:
-        """A body makes it a POST. Raises `Failed` when the server does not take it."""
+    def api(
+        self,
+        path: str,
+        body: Any = None,
+        content_type: str = "application/json",
+        method: str = "POST",
+    ) -> Any:
+        """Without a body it is a GET. Raises `Failed` when the server does not take it."""
         headers = self.credentials | {"Content-Type": content_type}
         text = body if body is None or isinstance(body, str) else json.dumps(body)
         with closing(Session(self.server.port, PATIENCE_SECONDS)) as session:
-            method = "GET" if body is None else "POST"
+            method = "GET" if body is None else method
             reply = session.request(method, f"/api/v1/studies/{path}", text, headers)
         return json.loads(reply.body)
 

@@ -2,7 +2,7 @@
 
 import signal
 
-from benchmarks.faults import processes
+from benchmarks import processes
 from benchmarks.faults.crowd import CALM, Crowd
 from benchmarks.faults.ledger import Broken, require
 from benchmarks.faults.runs import Experiment, Import

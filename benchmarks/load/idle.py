@@ -4,7 +4,7 @@ import tempfile
 import time
 from statistics import median
 
-from benchmarks.memory import family, megabytes
+from benchmarks.processes import family, megabytes
 from tests.server import Server
 
 STARTS = 5
@@ -13,7 +13,7 @@ SETTLE_SECONDS = 30
 
 def print_memory(when: str, server: Server) -> None:
     time.sleep(SETTLE_SECONDS)
-    processes = family(server.process.pid)
+    processes = family(server)
     own, resident = (sum(megabytes(pid, kind) for pid in processes) for kind in ("Pss", "VmRSS"))
     print(
         f"Idle {when}: {own:.0f} MB ({resident:.0f} MB with shared pages counted in each process)"

@@ -71,7 +71,7 @@ def watch(site: Site, record: Record, stop: threading.Event) -> None:
 
 def send_import(site: Site, archive: bytes, stop: threading.Event) -> float:
     """Starts when everyone has arrived. Returns its seconds."""
-    site.call("POST", "studies/", {"slug": "imported", "title": "Imported study"})
+    site.api("", {"slug": "imported", "title": "Imported study"})
     researcher = Visitor()
     researcher.open(site.server.links["Researcher"])
     stop.wait(ARRIVAL_SECONDS)
@@ -91,7 +91,8 @@ def paced(*, people: int, seconds: float, workers: int) -> None:
             stop.set()
         for job in jobs:
             job.result()
-        stored = site.stored()
+        stored, trainings = site.stored(), site.server.log.count("(learn) done")
+        site.wait_for_learning()
     everything = [each for times in record.milliseconds.values() for each in times]
     rows = record.milliseconds | {"All of these": everything} | researcher.milliseconds
     for kind, times in rows.items():
@@ -101,6 +102,7 @@ def paced(*, people: int, seconds: float, workers: int) -> None:
             f"p99 {cuts[98]:.0f} ms, worst {max(times):.0f} ms"
         )
     print(f"The import of {IMPORTED_TOPICS} topics took {importing.result():.0f} s.")
+    print(f"The worker trained {trainings} times meanwhile.")
     acknowledged = len(record.milliseconds["Submit and next"])
     print(f"{acknowledged:,} answers acknowledged, {stored:,} stored; {len(record.errors)} errors.")
     if record.errors or stored != acknowledged:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import subprocess
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from typing import Any
 
 from benchmarks.crowd import Failed, Reply, Session
 from studies.corpus import Topic
+from tests.server import free_port
 
 HOST = "127.0.0.1"
 START_SECONDS = 180
@@ -47,7 +47,7 @@ def run(environment: Path, command: list[str], folder: Path) -> str:
 @contextmanager
 def serving(environment: Path, command: list[str], folder: Path) -> Iterator[int]:
     """Yields the port. Both peers would listen on every interface if they were given no host."""
-    port = _free_port()
+    port = free_port()
     log = folder / "server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(
@@ -99,12 +99,6 @@ def _variables() -> dict[str, str]:
     """Few of ours, so that no key or setting can point a peer at a service or a real project."""
     kept = {name: os.environ[name] for name in ("PATH", "OMP_NUM_THREADS") if name in os.environ}
     return kept | {"PYTHONUTF8": "1", "HF_HUB_OFFLINE": "1", "DO_NOT_TRACK": "1"}
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return probe.getsockname()[1]
 
 
 def _answers(process: subprocess.Popen[bytes], port: int) -> bool:

@@ -1,9 +1,7 @@
 """The real `serve` with a generated study, set up through its commands and its API."""
 
-import json
 import os
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,39 +9,25 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from benchmarks.crowd import Annotator, Session
+from benchmarks.crowd import Annotator
+from benchmarks.faults import site
 from benchmarks.load.contender import Contender
-from studies.corpus import Study, dump_study
+from studies.corpus import Study
 from tests.server import Server
 
 SLUG = "load"
 
 
-class Site:
-    def __init__(self, server: Server) -> None:
-        self.server = server
-        self._token = server.command("researcher", "researcher", "--token").strip()
-
-    def call(self, method: str, path: str, body: Any = None) -> Any:
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
-        session = Session(self.server.port)
-        reply = session.request(method, f"/api/v1/{path}", body and json.dumps(body), headers)
-        session.close()
-        return json.loads(reply.body)
+class Site(site.Site):
+    def configure(self, **changes: Any) -> None:
+        self.api(f"{SLUG}/", changes, method="PATCH")
 
     def open_link(self) -> str:
-        link = self.call("PUT", f"studies/{SLUG}/open-links/annotator/", {"id_parameter": ""})
+        link = self.api(f"{SLUG}/open-links/annotator/", {"id_parameter": ""}, method="PUT")
         return urlsplit(link["link"]).path
 
     def stored(self) -> int:
-        return self.call("GET", f"studies/{SLUG}/orderings/?page_size=1")["count"]
-
-    def wait_for_worker(self) -> None:
-        path = f"studies/{SLUG}/runs/?page_size=1000"
-        while any(
-            run["state"] in ("queued", "running") for run in self.call("GET", path)["results"]
-        ):
-            time.sleep(0.2)
+        return self.api(f"{SLUG}/orderings/?page_size=1")["count"]
 
     def admit(self, people: int) -> list[Annotator]:
         link = self.open_link()
@@ -67,17 +51,14 @@ def database_name() -> str:
 
 @contextmanager
 def serving(study: Study, *, per_topic: int, workers: int) -> Iterator[Site]:
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(folder, "--workers", str(workers))
-        try:
-            file = server.data_dir / "study.json"
-            file.write_text(dump_study(study), encoding="utf-8")
-            server.command("import_study", file, "--slug", SLUG)
-            site = Site(server.start())
-            site.call("PATCH", f"studies/{SLUG}/", {"annotators_per_topic": per_topic})
-            yield site
-        finally:
-            server.close()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder, "--workers", str(workers)) as server,
+    ):
+        ours = Site(server, server.command("researcher", "researcher", "--token").strip())
+        ours.add_study(study, SLUG)
+        ours.configure(annotators_per_topic=per_topic)
+        yield ours
 
 
 def answer(annotator: Annotator) -> bool:
@@ -88,7 +69,7 @@ def answer(annotator: Annotator) -> bool:
 
 @contextmanager
 def running(study: Study, people: int, *, workers: int) -> Iterator[Contender]:
-    with serving(study, per_topic=people, workers=workers) as site:
-        site.wait_for_worker()
-        cycles = [lambda annotator=annotator: answer(annotator) for annotator in site.admit(people)]
-        yield Contender(cycles, site.stored)
+    with serving(study, per_topic=people, workers=workers) as ours:
+        ours.wait_for_learning()
+        cycles = [lambda annotator=annotator: answer(annotator) for annotator in ours.admit(people)]
+        yield Contender(cycles, ours.stored)

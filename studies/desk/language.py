@@ -27,6 +27,7 @@ def speak_to_participant(view: View) -> View:
                 chosen,
                 max_age=365 * 24 * 3600,
                 path=settings.LANGUAGE_COOKIE_PATH,
+                secure=settings.SESSION_COOKIE_SECURE,
                 samesite="Lax",
             )
         return response

@@ -1,20 +1,18 @@
 """Checks what a browser sends."""
 
 import json
-import re
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from studies.corpus import InputError
+from studies.corpus.json_text import UNSTORABLE
 from studies.desk.base import Desk, Work
 from studies.desk.sheet import sheet_of
 from studies.models import Assignment
 
 LONGEST_COMMENT = 5000
 _MOST_SECONDS = 10**8
-# PostgreSQL stores neither NUL nor half a surrogate pair.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def malformed(key: str) -> InputError:
@@ -57,4 +55,4 @@ def clean_text(value: Any, key: str) -> str:
             _("The text is too long. Shorten it to %(most)d characters.")
             % {"most": LONGEST_COMMENT}
         )
-    return _UNSTORABLE.sub("\ufffd", value)
+    return UNSTORABLE.sub("\ufffd", value)

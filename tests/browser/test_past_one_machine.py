@@ -133,6 +133,8 @@ def test_a_whole_study_on_two_machines(lab, new_page, tmp_path):
     assert len(set(links)) >= 5
     first.stop()
     assert {ask(nginx, "GET", link).status for link in links} == {302}
+    for typo in ("/ordinate/jion/", "/ordinate/"):
+        assert ask(nginx, "GET", typo + links[-1].split("/")[-2] + "/").status == 404
     second.stop()
     assert ask(nginx, "GET", links[0]).status == 502
     wait_until(lambda: '/enter/-" 502 ' in nginx.logs)

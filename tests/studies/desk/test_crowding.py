@@ -1,14 +1,18 @@
 """What keeps the desks fast under a crowd must not cost an answer or show the wrong page."""
 
 import gzip
+import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from annotator.desk import OrderingDesk
 from annotator.models import HumanOrdering
 from studies.models import Assignment
+from tests import builders
 from tests.participants import Person, judging_study, ordering_study
 
 HTMX = {"HX-Request": "true"}
@@ -71,3 +75,12 @@ def test_kept_parts_of_the_page_follow_language_role_layout_and_state(store):
         page = Person(store(judging_study(layout=layout), slug=layout), "j", "judge").page.text
         assert 'data-action="undo"' not in page
         assert ("data-next" in page) == (layout == "one-at-a-time")
+
+
+def test_the_total_stands_when_a_lapsed_check_is_resumed(store):
+    checks = [builders.topic(key, purpose="check", reference=tuple("abcd")) for key in ("c1", "c2")]
+    study = store(builders.study(*map(builders.topic, ("t1", "t2", "t3")), *checks))
+    person = Person(study, "p1").finish().finish()
+    assert person.topic == "c1"
+    Assignment.objects.filter(state="reserved").update(expires=timezone.now() - timedelta(days=1))
+    assert re.search(r"\d+ of \d+ done", person.open().page.text)[0] == "2 of 4 done"

@@ -1,4 +1,4 @@
-"""Finds and signals the processes of a server that a trial started. It needs Linux's /proc."""
+"""Finds, weighs and signals the processes of a server that was started here, by Linux's /proc."""
 
 import os
 from collections.abc import Iterable
@@ -42,3 +42,9 @@ def send(pids: Iterable[int], signal: int) -> None:
     for pid in pids:
         with suppress(ProcessLookupError):
             os.kill(pid, signal)
+
+
+def megabytes(pid: int, measure: str) -> float:
+    """`VmRSS` is what is resident and `VmHWM` its peak. `Pss` splits pages among their sharers."""
+    text = Path(f"/proc/{pid}/{'smaps_rollup' if measure == 'Pss' else 'status'}").read_text()
+    return int(text.partition(f"\n{measure}:")[2].split()[0]) * 1024 / 1e6
