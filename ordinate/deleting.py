@@ -7,7 +7,7 @@ from evaluation.models import FrozenText, Grade
 from studies.corpus import InputError
 from studies.corpus.phrasing import quote
 from studies.locking import locked
-from studies.models import Assignment, Note, Study
+from studies.models import Assignment, Extract, Note, Study
 from studies.sharing import check_owner
 
 
@@ -23,4 +23,6 @@ def delete_study(*, study: Study, confirmation: str, by: Any) -> None:
         Note.objects.filter(task__pool__study=study).delete()
         FrozenText.objects.filter(task__pool__study=study).only("pk").delete()
         Assignment.objects.filter(task__pool__study=study).only("pk").delete()
+        # Left to Django, these would be listed in one statement, too long for a stock SQLite.
+        Extract.objects.filter(topic__study=study).delete()
         Study.objects.filter(pk=study.pk).delete()

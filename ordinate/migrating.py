@@ -47,6 +47,12 @@ def prepare_database() -> Path | None:
 
 def connect() -> None:
     _check_data_dir()
+    # Django takes older ones, whose inserts do not return the new rows' ids.
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < (3, 35):
+        raise InputError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Ordinate needs 3.35 or later. "
+            "Use a newer Python or system, or set DATABASE_URL to a PostgreSQL."
+        )
     # SQLite ignores its busy timeout where two processes turn a new file to WAL at once.
     _when_unlocked(connection.ensure_connection)
 

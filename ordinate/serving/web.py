@@ -20,6 +20,8 @@ from ordinate.serving.address import Address
 # Python runs one thread at a time: these few only cover waits for the disk and the database.
 THREADS = 4
 GRACE_SECONDS = 10
+# For each process. Browsers keep several open, and idle ones count too.
+MOST_CONNECTIONS = 8192
 
 
 def serve_web(address: Address, *, processes: int, hosts: list[str]) -> None:
@@ -33,6 +35,7 @@ def serve_web(address: Address, *, processes: int, hosts: list[str]) -> None:
         websockets=False,
         workers=processes,
         blocking_threads=THREADS,
+        backpressure=_connection_limit(),
         respawn_failed_workers=True,
         respawn_interval=0,
         workers_kill_timeout=GRACE_SECONDS,
@@ -53,6 +56,12 @@ def answers(address: Address) -> bool:
             return connection.getresponse().status == 200
     except (OSError, http.client.HTTPException):
         return False
+
+
+def _connection_limit() -> int:
+    """Leaves some of the process's open files to the database and to uploads."""
+    files: int = os.sysconf("SC_OPEN_MAX") if hasattr(os, "sysconf") else -1
+    return min(MOST_CONNECTIONS, files * 7 // 8) if files > 0 else MOST_CONNECTIONS
 
 
 def _load_application(hosts: list[str]) -> Callable[..., Any]:
