@@ -46,6 +46,8 @@ def read_root(fields: Fields) -> Study:
     language = fields.converted("language", language_tag) or Study.language
     rounds = fields.distinct("rounds", _round, _by_id)
     round_ids = dict.fromkeys(round_.id for round_ in rounds)
+    # An empty list is how a study that has only settings and people so far is exported.
+    empty = fields.get("topics") == []
     return Study(
         title=fields.text("title"),
         language=language,
@@ -54,7 +56,7 @@ def read_root(fields: Fields) -> Study:
         participants=fields.distinct("participants", _participant, _by_id),
         rounds=rounds,
         topics=fields.distinct(
-            "topics", lambda topic: _topic(topic, language, round_ids), _by_id, required=True
+            "topics", lambda topic: _topic(topic, language, round_ids), _by_id, required=not empty
         ),
         extra=fields.extra(),
     )

@@ -72,6 +72,12 @@ class Command(DatabaseCommand):
         self._explain(preview)
         for warning in understanding.warnings:
             self.warn(warning)
+        if waiting := sum(not topic.extracts for topic in understanding.added.topics):
+            subject = "One topic needs" if waiting == 1 else f"{waiting:,} topics need"
+            self.warn(
+                f"{subject} extracts before anyone can order. Import them, or run "
+                "`ordinate serve` and pick them on the study's Topics page."
+            )
         if options["dry_run"]:
             return preview
         with self.progress() as progress:

@@ -55,6 +55,11 @@ def understand(
     """
     findings = read_files(files, hints)
     _check_findings(findings)
+    if base is not None and all(each.study and not each.study.topics for each in findings):
+        raise InputError(
+            f"{findings[0].name} has no topics, so there is nothing to add. "
+            "To use its settings, import it as a new study."
+        )
     study_files = [(each.name, each.study) for each in findings if each.study]
     given = merge_studies(study_files) if study_files else Study(topics=())
     head = _head(base, given, language=language, title=title)

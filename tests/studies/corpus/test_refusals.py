@@ -29,7 +29,6 @@ def put(values, path, value):
     [
         ("format", 2, "Upgrade Ordinate"),
         ("format", True, "Expected the number 1, found true"),
-        ("topics", [], "There are no topics"),
         ("topics", None, '"topics" is missing'),
         ("topics", {}, "Expected a list"),
         ("title", 3, 'key "title": Expected text'),

@@ -4,7 +4,9 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 
+from studies import corpus
 from studies.corpus import dump_study, read_study, write_study
+from studies.corpus.model import Settings
 from studies.models import Study
 from tests import builders
 
@@ -92,3 +94,30 @@ def test_a_taken_or_unknown_slug_is_named(files):
         run("import_study", files[1], "--slug", "storms", "--language", "ja")
     with pytest.raises(CommandError, match=r"'strom'\. Choose from: storms"):
         run("export_study", "strom")
+
+
+def test_a_study_without_topics_comes_back_from_its_export(store, tmp_path):
+    settings = Settings(consent="I agree.", annotators_per_topic=5)
+    study = store(corpus.Study(title="Not begun", language="ja", settings=settings, topics=()))
+    path = tmp_path / "empty.json"
+    run("export_study", study.slug, "--output", path)
+    run("import_study", path, "--slug", "copy")
+    assert read_study(path).settings == settings
+    assert run("export_study", "copy") == path.read_text(encoding="utf-8")
+    with pytest.raises(CommandError, match="has no topics, so there is nothing to add"):
+        run("import_study", path, "--slug", "copy")
+
+
+def test_articles_without_extracts_say_what_is_left_to_do(tmp_path):
+    folder = tmp_path / "articles" / "flood"
+    folder.mkdir(parents=True)
+    (folder / "post.txt").write_text("Rain fell. Shops shut.")
+
+    def warnings():
+        err = StringIO()
+        call_command("import_study", str(folder.parent), "--slug=s", stdout=StringIO(), stderr=err)
+        return err.getvalue()
+
+    assert "One topic needs extracts" in warnings()
+    (folder / "extracts.txt").write_text("Rain fell.\nShops shut.")
+    assert "Warning" not in warnings()
