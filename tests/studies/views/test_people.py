@@ -89,3 +89,21 @@ def test_an_imported_person_gets_links_that_are_replaced_and_revoked_by_role(res
     assert find_link(ordering)
     row = researcher.get(PEOPLE).context["page"][0]
     assert (row.orders, row.judges, row.ordered, row.judged) == (True, False, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("origin", "local"),
+    [
+        ("http://127.0.0.1:8000", True),
+        ("http://localhost", True),
+        ("http://[::1]:8000", True),
+        ("https://lab.example.org", False),
+    ],
+)
+def test_links_that_nobody_else_can_open_say_so(researcher, study, settings, origin, local):
+    settings.PUBLIC_ORIGIN = origin
+    personal = researcher.post(PEOPLE, {"role": "annotator", "number": 1})
+    form = {"role": "annotator", "action": "save"}
+    shared = researcher.post("/studies/storms/recruiting/", form, follow=True)
+    for page in (personal, shared):
+        assert ("only on your own computer" in page.text) == local
