@@ -104,13 +104,13 @@ def _create() -> None:
 
 def _install(requirements: tuple[str, ...]) -> None:
     fingerprints = {name: _fingerprint(name) for name in requirements}
-    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     for name in requirements:
         # An installation that stops halfway matches neither the old file nor the new one.
         _stamp(name).unlink(missing_ok=True)
         command += ["-r", name]
     names = " and ".join(requirements)
-    say(f"Installing {names}. Later runs skip this step.")
+    say(f"Installing {names}, which can take a few minutes. Later runs skip this step.")
     if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
         sys.exit(f"Could not install {names}: pip's reason is above. Run this again to retry.")
     for name, fingerprint in fingerprints.items():
