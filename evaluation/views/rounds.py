@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from evaluation.models import FrozenText, Round
 from evaluation.round_status import round_statuses
 from evaluation.rounds import open_round, retry_round, set_round_open
-from evaluation.systems import available_systems
+from evaluation.systems import HUMAN, available_systems
 from studies.access import study_view
 from studies.configuring import set_per_topic
 from studies.corpus import InputError
@@ -24,6 +24,8 @@ from studies.form_fields import NonceField, PerTopicField, TextField
 from studies.models import Role, Study, Topic
 
 PER_PAGE = 50
+# Both anchors, a baseline and our best. Judges tire of more texts than that.
+SUGGESTED = ("method:random", "method:chronological", "method:ensemble", HUMAN)
 
 
 class JudgesForm(forms.Form):
@@ -62,7 +64,9 @@ def new_round(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("round", study.slug, round_.pk)
     systems = available_systems(study)
     if not form.is_bound:
-        picked = [system.choice for system in systems if system.choice.startswith("method:")]
+        picked = [
+            system.choice for system in systems if system.choice in SUGGESTED and system.topics
+        ]
     context = {"study": study, "form": form, "systems": systems, "picked": picked}
     return render(request, "evaluation/new_round.html", context)
 

@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 
 from studies.corpus import InputError
+from studies.corpus.version import VERSION
 
 PIPE_WIDTH = 200
 
@@ -43,6 +44,9 @@ class FileCommand(BaseCommand):
         # A letter that the output's encoding lacks is escaped, so that it cannot end the command.
         encoding = getattr(self.stdout, "encoding", None) or "utf-8"
         self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+
+    def get_version(self) -> str:
+        return VERSION
 
     def warn(self, message: str) -> None:
         self.stderr.write(f"Warning: {message}", style_func=self.style.WARNING)

@@ -39,7 +39,7 @@ class AddPeopleForm(forms.Form):
     names = TextField(
         label="Or their names, one a line",
         rows=3,
-        help_text="Only you see names. Reports and exports use pseudonyms.",
+        help_text="Only this study's researchers see names. Reports and exports use pseudonyms.",
     )
 
     def clean_names(self) -> list[str]:

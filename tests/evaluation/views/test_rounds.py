@@ -89,3 +89,8 @@ def test_grades_imported_without_texts_have_pages(researcher, store):
     address = f"{ROUNDS}{study.rounds.get().pk}/"
     assert "Not handed out" in researcher.get(address).text
     assert "without the text" in researcher.get(f"{address}topics/{study.topics.get().pk}/").text
+
+
+def test_the_form_suggests_few_enough_systems_to_judge(researcher, study):
+    picked = researcher.get(ROUNDS + "new/").context["picked"]
+    assert set(picked) == {"method:random", "method:chronological", "method:ensemble", "human"}
