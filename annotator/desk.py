@@ -66,6 +66,7 @@ class OrderingDesk(Desk):
         study = assignment.participant.study
         rows = _rows(sheet_of(assignment.task.topic), Script(study.language))
         return {
+            "variant": self.role,
             "rows": mark_safe("".join(rows[key] for key in work["order"])),
             "start": self._start_of(assignment),
             "instructions": study.ordering_instructions,

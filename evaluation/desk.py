@@ -112,7 +112,7 @@ class JudgingDesk(Desk):
                 {"name": _name(place), "sentences": [(numbers[k], extracts[k]) for k in order]}
                 for place, order in enumerate(orders)
             ],
-            "layout": assignment.task.pool.round.layout,
+            "variant": assignment.task.pool.round.layout,
             "scale": scale_of(study),
             "instructions": study.judging_instructions,
         }

@@ -5,8 +5,9 @@ Repeats come last, as far as can be from the first answers.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from studies.models import Assignment, Participant, Pool, Study, Task, Topic
 from studies.sql import Select, rows
@@ -42,11 +43,9 @@ _COUNT_FREE = f"""
         WHERE {_FREE} LIMIT %s
     ) free
 """
-_SIDE = """
-    task.topic_id IN (
-        SELECT id FROM studies_topic WHERE study_id = %s AND purpose IN ('practice', 'check')
-    )
-"""
+_SIDE_TOPICS = (
+    "SELECT id FROM studies_topic WHERE study_id = %s AND purpose IN ('practice', 'check')"
+)
 _NO_CAP = 2**31 - 1
 
 
@@ -148,7 +147,10 @@ class Agenda:
     @cached_property
     def _side_tasks(self) -> dict[int, Task]:
         """Practice and check tasks by topic. A topic that is in two rounds is still done once."""
-        return {task.topic_id: task for task in self._offered(_SIDE, self.study.pk)}
+        if not rows(f"{_SIDE_TOPICS} LIMIT 1", self.study.pk):
+            return {}
+        tasks = self._offered(f"task.topic_id IN ({_SIDE_TOPICS})", self.study.pk)
+        return {task.topic_id: task for task in tasks}
 
     def _unseen(self, purpose: str) -> list[Task]:
         seen = {turn.topic for turn in self.turns}

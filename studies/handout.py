@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from studies.agenda import Agenda, is_open_to
-from studies.locking import locked
+from studies.locking import in_lock
 from studies.models import Assignment, Participant, Task, Topic
 from studies.places import change_state, release_expired
 from studies.sql import Select, insert, update
@@ -46,7 +46,7 @@ def hand_out(*, participant: Participant, role: str, start: Callable[[Assignment
     """
     if not is_open_to(participant):
         return Handed(None, Agenda(participant, role))
-    with locked(participant.study_id):
+    with in_lock(participant.study_id):
         release_expired(participant.study_id)
         agenda = Agenda(participant, role)
         for assignment in _unfinished(agenda):

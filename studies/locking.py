@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
@@ -35,6 +35,11 @@ def locked(study_id: int) -> Iterator[None]:
             yield
         finally:
             _held.studies = before
+
+
+def in_lock(study_id: int) -> AbstractContextManager[None]:
+    """`locked`, but with no savepoint inside a `locked` block, which an error must then end too."""
+    return nullcontext() if study_id in _held.studies else locked(study_id)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import timedelta
 from typing import Any
 
@@ -51,11 +51,12 @@ def cancel_run(*, run: Run) -> None:
         )
 
 
-def claim_run() -> Run | None:
-    """Take the oldest run that is waiting, or whose worker has died."""
+def claim_run(*, resting: Collection[str] = ()) -> Run | None:
+    """Take the oldest run that waits, unless its fingerprint is `resting`, or whose worker died."""
     running = Run.objects.filter(state=Run.State.RUNNING)
+    held_up = Q(fingerprint__in=running.values("fingerprint")) | Q(fingerprint__in=resting)
     claimable = Run.objects.filter(
-        (Q(state=Run.State.QUEUED) & ~Q(fingerprint__in=running.values("fingerprint")))
+        (Q(state=Run.State.QUEUED) & ~held_up)
         | Q(state=Run.State.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
     )
     while run := claimable.order_by("id").first():

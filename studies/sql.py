@@ -5,11 +5,12 @@ uses the ORM. These statements are written once for both databases, and take val
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
+from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 Row = tuple[Any, ...]
@@ -17,22 +18,31 @@ Row = tuple[Any, ...]
 
 def rows(statement: str, *values: Any) -> list[Row]:
     """Run a statement. One that selects nothing gives no rows."""
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+    return _run(connections[DEFAULT_DB_ALIAS], statement, values)
+
+
+def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
+    watched = database.queries_logged or database.execute_wrappers
+    if database.vendor == "sqlite" and database.connection and not watched:
+        # Django's cursor takes longer than SQLite does.
+        database.validate_no_broken_transaction()
+        with database.wrap_database_errors:
+            return list(database.connection.execute(_for_sqlite(statement), values))
+    with database.cursor() as cursor:
         cursor.execute(statement, values)
         return cursor.fetchall() if cursor.description else []
+
+
+@lru_cache
+def _for_sqlite(statement: str) -> str:
+    return statement.replace("%s", "?")
 
 
 def insert(instance: Model) -> None:
     database = connections[DEFAULT_DB_ALIAS]
     statement, fields = _inserting(type(instance))
     values = [field.get_db_prep_save(field.pre_save(instance, True), database) for field in fields]
-    with database.cursor() as cursor:
-        if database.vendor == "sqlite":
-            cursor.execute(statement, values)
-            instance.pk = cursor.lastrowid
-        else:
-            cursor.execute(f"{statement} RETURNING id", values)
-            [instance.pk] = cursor.fetchone()
+    [[instance.pk]] = _run(database, statement, values)
     instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
 
 
@@ -42,7 +52,7 @@ def update(instance: Model, names: tuple[str, ...]) -> None:
     values = [
         field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields
     ]
-    rows(statement, *values, instance.pk)
+    _run(database, statement, [*values, instance.pk])
 
 
 def refresh(instance: Model, names: tuple[str, ...]) -> None:
@@ -85,8 +95,7 @@ class Select(Generic[M]):
         start = 0
         for table in tables:
             end = start + len(table.names)
-            values = table.reader.read(row[start:end])
-            built.append(table.model.from_db(DEFAULT_DB_ALIAS, table.names, values))
+            built.append(table.instance(row[start:end]))
             if table.key:
                 table.key.set_cached_value(built[table.parent], built[-1])
             start = end
@@ -100,6 +109,14 @@ class _Table:
         self.source = f"{model._meta.db_table} {self.alias}"
         self.reader = _Reader(model._meta.concrete_fields)
         self.names = [field.attname for field in self.reader.fields]
+
+    def instance(self, row: Row) -> Model:
+        """Filled in as unpickling does it, which spares a setter for each field and two signals."""
+        instance = self.model.__new__(self.model)
+        instance._state = ModelState()
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        vars(instance).update(zip(self.names, self.reader.read(row), strict=True))
+        return instance
 
 
 class _Reader:
@@ -126,7 +143,10 @@ class _Reader:
 def _inserting(model: type[Model]) -> tuple[str, list[Any]]:
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     marks = ", ".join("%s" for _ in fields)
-    return f"INSERT INTO {model._meta.db_table} ({_columns(fields)}) VALUES ({marks})", fields
+    return (
+        f"INSERT INTO {model._meta.db_table} ({_columns(fields)}) VALUES ({marks}) RETURNING id",
+        fields,
+    )
 
 
 @cache

@@ -31,6 +31,9 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.5
 HEARTBEAT_SECONDS = 0.5
 MOST_ATTEMPTS = 3
+# A run is not repeated at once. While answers pour in, learning would otherwise never pause.
+REST_FACTOR = 4
+LONGEST_REST_SECONDS = 5
 # Before each new try at a run that met an outage. They grow, since the run may be what fills the
 # disk. The last one repeats.
 PAUSE_SECONDS = (0, 1, 2, 5, 15, 60)
@@ -82,11 +85,12 @@ class Worker:
         self._run: Run | None = None
         self._giving_up = threading.Lock()
         self._setbacks: Counter[int] = Counter()
+        self._rests_until: dict[str, float] = {}
 
     def work(self) -> None:
         while not self._stop.is_set():
             try:
-                if run := self._insist(claim_run):
+                if run := self._insist(self._claim):
                     self.execute(run)
                     continue
             except Error:
@@ -109,6 +113,8 @@ class Worker:
                 self._setbacks.pop(run.pk, None)
                 self._insist(partial(_record, run, outcome))
                 seconds = time.monotonic() - started
+                rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
+                self._rests_until[run.fingerprint] = time.monotonic() + rest
                 logger.info(
                     "Run %s (%s) %s in %.1f s.", run.pk, run.kind, outcome["state"], seconds
                 )
@@ -122,6 +128,11 @@ class Worker:
                 # The connection may have died unnoticed, and there is no second try.
                 _disconnect()
                 self._insist(partial(hand_back, run=run, step="Waiting for the worker"))
+
+    def _claim(self) -> Run | None:
+        now = time.monotonic()
+        self._rests_until = {run: end for run, end in self._rests_until.items() if end > now}
+        return claim_run(resting=list(self._rests_until))
 
     def _outcome_of(self, run: Run) -> dict[str, Any] | Outage:
         try:

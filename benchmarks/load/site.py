@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +17,7 @@ from studies.corpus import Study
 from tests.server import Server
 
 SLUG = "load"
+SETTLE_SECONDS = 6
 
 
 class Site(site.Site):
@@ -72,4 +74,6 @@ def running(study: Study, people: int, *, workers: int) -> Iterator[Contender]:
     with serving(study, per_topic=people, workers=workers) as ours:
         ours.wait_for_learning()
         cycles = [lambda annotator=annotator: answer(annotator) for annotator in ours.admit(people)]
+        # So that the worker has had its rest, and learns during the rush.
+        time.sleep(SETTLE_SECONDS)
         yield Contender(cycles, ours.stored)

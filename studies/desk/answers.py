@@ -14,7 +14,7 @@ from studies.corpus import InputError
 from studies.desk.base import Desk, Work
 from studies.desk.sheet import sheet_of
 from studies.handout import keep_place
-from studies.locking import locked
+from studies.locking import in_lock, locked
 from studies.models import Assignment, Note, Role, Topic
 from studies.places import change_state
 from studies.sql import refresh, update
@@ -63,7 +63,7 @@ def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
 
 def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:
     """Store an answer once. A first answer is kept however late it comes."""
-    with locked(assignment.participant.study_id):
+    with in_lock(assignment.participant.study_id):
         refresh(assignment, _CHANGING)
         if assignment.revision and stamp <= assignment.answer_stamp:
             return

@@ -62,7 +62,7 @@ class Desk(ABC):
 
     @abstractmethod
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
-        """What the desk's template needs."""
+        """What the desk's template needs. Desks of one `variant` have the same buttons."""
 
     @abstractmethod
     def comparison(self, assignment: Assignment) -> list[Column]:

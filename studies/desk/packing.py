@@ -1,4 +1,4 @@
-"""Compresses a desk's page without compressing its articles afresh for every person.
+"""Puts a topic's articles into a page without encoding and compressing them afresh for everyone.
 
 Deflate streams that end on a byte's edge can be joined, so the articles' stream is kept.
 """
@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.cache import patch_vary_headers
 
+# Where a template wants the passage. Users' text cannot imitate it, since their "<" is escaped.
+PLACE = "<!--passage-->"
 _GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
 # Small tables are set up sooner, and the rest of a page is short.
 _QUICKLY = (zlib.Z_BEST_SPEED, zlib.DEFLATED, -13, 6)
@@ -19,35 +20,30 @@ _WELL = (zlib.Z_DEFAULT_COMPRESSION, zlib.DEFLATED, -zlib.MAX_WBITS, zlib.DEF_ME
 
 @dataclass(frozen=True)
 class Passage:
-    """HTML that many pages share."""
+    """HTML that many pages share, in UTF-8."""
 
-    html: str
-
-    @cached_property
-    def content(self) -> bytes:
-        return self.html.encode()
+    content: bytes
 
     @cached_property
     def deflated(self) -> bytes:
         return _deflate(self.content, _WELL, zlib.Z_SYNC_FLUSH)
 
 
-def pack(request: HttpRequest, response: HttpResponse, passage: Passage) -> None:
-    """Gzip a response that holds the passage, if the browser accepts that."""
-    whole = response.content
-    start = whole.find(passage.content)
-    if start < 0 or "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        return
+def packed(request: HttpRequest, page: str, passage: Passage) -> HttpResponse:
+    """The page with the passage in its place, gzipped if the browser accepts that."""
+    before, after = (part.encode() for part in page.split(PLACE))
+    whole = b"".join((before, passage.content, after))
+    if "gzip" not in request.META.get("HTTP_ACCEPT_ENCODING", ""):
+        return HttpResponse(whole)
     parts = (
         _GZIP_HEADER,
-        _deflate(whole[:start], _QUICKLY, zlib.Z_SYNC_FLUSH),
+        _deflate(before, _QUICKLY, zlib.Z_SYNC_FLUSH),
         passage.deflated,
-        _deflate(whole[start + len(passage.content) :], _QUICKLY, zlib.Z_FINISH),
+        _deflate(after, _QUICKLY, zlib.Z_FINISH),
         struct.pack("<II", zlib.crc32(whole), len(whole)),
     )
-    response.content = b"".join(parts)
-    response["Content-Encoding"] = "gzip"
-    patch_vary_headers(response, ["Accept-Encoding"])
+    headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return HttpResponse(b"".join(parts), headers=headers)
 
 
 def _deflate(content: bytes, effort: tuple[int, int, int, int], ending: int) -> bytes:

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from studies.admission import needs_welcome
@@ -20,7 +19,7 @@ from studies.desk.answers import (
     stamp_now,
 )
 from studies.desk.base import Desk
-from studies.desk.packing import pack
+from studies.desk.packing import packed
 from studies.desk.sheet import Script, sources_of
 from studies.desk.work import LONGEST_COMMENT
 from studies.handout import Handed, assignments_of
@@ -56,12 +55,10 @@ def render_desk(
     request: HttpRequest, desk: Desk, template: str, context: dict[str, Any], *, fragment: bool
 ) -> HttpResponse:
     if fragment:
-        response = HttpResponse(render_to_string(template, context))
+        page = render_to_string(template, context)
     else:
-        response = render(request, desk.page_template, context | {"inner": template})
-    if "sources" in context:
-        pack(request, response, context["sources"])
-    return response
+        page = render_to_string(desk.page_template, context | {"inner": template}, request)
+    return packed(request, page, context["sources"]) if "sources" in context else HttpResponse(page)
 
 
 def _ending(agenda: Agenda) -> dict[str, Any]:
@@ -105,7 +102,6 @@ def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]
         "script": Script(study.language),
         "home": home,
         "standing": standing,
-        "page_language": get_language(),
         "languages": settings.LANGUAGES,
         "connection": {
             "home": home,
@@ -122,6 +118,7 @@ def task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any
     url = f"{home}{assignment.pk}/"
     return desk.context(assignment, work) | {
         "assignment": assignment,
+        "revising": bool(assignment.revision),
         "topic": topic,
         "url": url,
         "sources": sources_of(topic, Script(assignment.participant.study.language)),

@@ -91,7 +91,7 @@ def _sources(sheet: Sheet, script: Script, page_language: str) -> Passage:
         for number, document in enumerate(sheet.documents)
     ]
     context = {"articles": articles, "script": script}
-    return Passage(render_to_string("studies/desk/sources.html", context))
+    return Passage(render_to_string("studies/desk/sources.html", context).encode())
 
 
 def _body(document: Document, number: int, places: set[str], script: Script) -> SafeString:

@@ -153,17 +153,18 @@ def _move_on(
     if not getattr(request, "htmx", False):
         store()
         return HttpResponse(status=204, headers=SAVED)
-    handed: Handed | Exception
-    # One transaction, so that the disk is waited for once.
-    with locked(ended.participant.study_id):
-        store()
-        try:
+    handing_out = False
+    try:
+        # One transaction, so that the disk is waited for once.
+        with locked(ended.participant.study_id):
+            store()
+            handing_out = True
             handed = _following(desk, ended)
-        except Exception as error:
-            # Raised after the commit: a fault in handing out must not cost the answer.
-            handed = error
-    if isinstance(handed, Exception):
-        raise handed
+    except Exception:
+        # A fault in handing out must not cost the answer that was rolled back with it.
+        if handing_out:
+            store()
+        raise
     response = pages.desk_page(request, desk, handed, fragment=True)
     for name, value in SAVED.items():
         response[name] = value

@@ -54,3 +54,12 @@ def test_one_worker_gets_a_run_and_one_resumes_it_after_a_death(study):
     Run.objects.update(heartbeat=timezone.now() - 2 * STALE_AFTER)
     assert [run.attempt for run in at_once(claim_run) if run] == [2]
     assert claim_run() is None
+
+
+def test_a_resting_run_lets_others_pass(study):
+    request_run(study=study, kind="learn")
+    request_run(study=study, kind="suggest")
+    resting = [Run.objects.get(kind="learn").fingerprint]
+    assert claim_run(resting=resting).kind == "suggest"
+    assert claim_run(resting=resting) is None
+    assert claim_run().kind == "learn"
