@@ -19,9 +19,9 @@ from benchmarks.researcher import Visitor, import_zip, zipped
 ARRIVAL_SECONDS = 60
 SECONDS_PER_MOVE = 3
 MOVES_PER_TOPIC = (8, 16)
-DASHBOARD_SECONDS = 3
 IMPORTED_TOPICS = 300
 _STAMP = re.compile(rb'"Ordinate-Stamp": "(\w+)"')
+_PAUSE = re.compile(rb'hx-trigger="every (\d+)s"')
 
 
 class Record:
@@ -56,16 +56,19 @@ def take_part(site: Site, link: str, seed: int, record: Record, stop: threading.
 
 
 def watch(site: Site, record: Record, stop: threading.Event) -> None:
+    """Refreshes as often as the page asks."""
     session = Session(site.server.port)
     session.get(urlsplit(site.server.links["Researcher"]).path)
-    headers = {"HX-Request": "true"}
+    headers, pause = {"HX-Request": "true"}, 0
 
     def refresh() -> None:
+        nonlocal pause
         reply = session.request("GET", f"/studies/{SLUG}/annotators/", None, headers)
         if reply.status == 200:
             headers["Ordinate-Stamp"] = _STAMP.search(reply.body)[1].decode()
+            pause = int(_PAUSE.search(reply.body)[1])
 
-    while not stop.wait(DASHBOARD_SECONDS):
+    while not stop.wait(pause):
         record.time("Dashboard", refresh)
 
 

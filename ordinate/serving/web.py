@@ -1,12 +1,15 @@
 """The web server. A spawned process imports this module before Django is set up."""
 
+import gc
 import http.client
 import multiprocessing
 import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -20,6 +23,8 @@ from ordinate.serving.address import Address
 # Python runs one thread at a time: these few only cover waits for the disk and the database.
 THREADS = 4
 GRACE_SECONDS = 10
+# After each statement, a desk's thread waits this long for one that is working out a dashboard.
+SWITCH_SECONDS = 0.0003
 # For each process. Browsers keep several open, and idle ones count too.
 MOST_CONNECTIONS = 8192
 
@@ -69,6 +74,10 @@ def _load_application(hosts: list[str]) -> Callable[..., Any]:
     from ordinate.wsgi import application
 
     settings.ALLOWED_HOSTS = hosts
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # A full collection stops every thread, and most of it would go to the modules loaded by now.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
     return application
 
 
