@@ -1,4 +1,4 @@
-"""Counts the places that are taken at each task. Callers hold the study's lock."""
+"""Counts the places that are taken at each task. Callers that write hold the study's lock."""
 
 from django.db import connection
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -10,6 +10,9 @@ from studies.sql import rows
 
 State = Assignment.State
 
+# From this many people at work, all else gives way to the desks.
+CROWD = 80
+
 _TAKE = """
     UPDATE studies_task SET taken = taken + %s WHERE id = %s
     AND EXISTS (SELECT 1 FROM studies_participant WHERE id = %s AND excluded = '')
@@ -19,6 +22,11 @@ _EXPIRED = """
     SELECT task_id FROM studies_assignment WHERE expires < %s
     AND (SELECT study_id FROM studies_participant WHERE id = participant_id) = %s
 """
+
+
+def people_at_work() -> int:
+    """In all studies, since they share the server."""
+    return Assignment.objects.filter(expires__gt=timezone.now()).count()
 
 
 def recount(tasks: QuerySet[Task]) -> None:

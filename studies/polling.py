@@ -7,13 +7,12 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
-from studies.models import Assignment, Run, Study, Topic
+from studies.models import Run, Study, Topic
+from studies.places import CROWD, people_at_work
 
 STAMP_HEADER = "Ordinate-Stamp"
 # Working out a page holds up the desks for a moment, so a crowd makes it rarer.
-CROWD = 80
 PEOPLE_PER_SECOND = 20
 LONGEST_PAUSE = 20
 
@@ -42,18 +41,16 @@ def render_live(
 
     The stamp is taken before the context, so a write in between is seen by the next poll.
     """
-    pause = _pause_for_crowd(study)
+    pause = _pause_for_crowd()
     stamp = stamp_of_values(stamp, who_counts(study), pause)
     if request.headers.get(STAMP_HEADER) == stamp:
         return HttpResponse(status=204)
     return render(request, template, {"study": study, "stamp": stamp, "pause": pause, **context()})
 
 
-def _pause_for_crowd(study: Study) -> int | None:
+def _pause_for_crowd() -> int | None:
     """Seconds between refreshes, where many people are at work."""
-    at_work = Assignment.objects.filter(
-        expires__gt=timezone.now(), participant__study=study
-    ).count()
+    at_work = people_at_work()
     return min(at_work // PEOPLE_PER_SECOND, LONGEST_PAUSE) if at_work >= CROWD else None
 
 

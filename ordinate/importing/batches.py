@@ -5,11 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import connection
+
+from studies.locking import writing
+from studies.places import CROWD, people_at_work
 
 T = TypeVar("T")
 # SQLite keeps no queue: a writer who waits tries again at most this much later.
 LONGEST_RETRY_SECONDS = 0.1
+CROWDS_TURNS = 5
 
 
 def batches(items: Iterable[T], weight: Callable[[T], int], most: int) -> Iterator[list[T]]:
@@ -27,9 +31,10 @@ def batches(items: Iterable[T], weight: Callable[[T], int], most: int) -> Iterat
 
 @contextmanager
 def short_write() -> Iterator[None]:
-    """A transaction, after which other writers get a turn as long as it was."""
-    with transaction.atomic():
+    """A transaction, after which other writers get a turn as long as it was, or longer in a crowd."""
+    with writing():
         start = time.monotonic()
         yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(min(time.monotonic() - start, LONGEST_RETRY_SECONDS))
+        turn = min(time.monotonic() - start, LONGEST_RETRY_SECONDS)
+        time.sleep(turn * (CROWDS_TURNS if people_at_work() >= CROWD else 1))

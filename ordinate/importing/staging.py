@@ -28,7 +28,7 @@ from studies.models.study import HIDDEN
 from studies.records import create_study, ordering_pool, store_participants, store_topics
 from studies.runs import Progress
 
-ROWS_PER_BATCH = 500
+ROWS_PER_BATCH = 200
 KEPT_FOR = timedelta(days=1)
 # Marks a topic without text, which holds new answers for the real topic of its key.
 STAND_IN = {"digest": ""}
