@@ -22,15 +22,21 @@ def rows(statement: str, *values: Any) -> list[Row]:
 
 
 def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
-    watched = database.queries_logged or database.execute_wrappers
-    if database.vendor == "sqlite" and database.connection and not watched:
-        # Django's cursor takes longer than SQLite does.
-        database.validate_no_broken_transaction()
-        with database.wrap_database_errors:
+    # Django's cursor only when queries are watched: it is slow, and never prepares a statement.
+    if database.queries_logged or database.execute_wrappers:
+        with database.cursor() as cursor:
+            cursor.execute(statement, values)
+            return cursor.fetchall() if cursor.description else []
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors:
+        if database.vendor == "sqlite":
             return list(database.connection.execute(_for_sqlite(statement), values))
-    with database.cursor() as cursor:
-        cursor.execute(statement, values)
-        return cursor.fetchall() if cursor.description else []
+        with database.Database.Cursor(database.connection) as cursor:
+            cursor.execute(statement, values)
+            return cursor.fetchall() if cursor.rownumber is not None else []
 
 
 @lru_cache

@@ -31,7 +31,7 @@ def batches(items: Iterable[T], weight: Callable[[T], int], most: int) -> Iterat
 
 @contextmanager
 def short_write() -> Iterator[None]:
-    """A transaction, after which other writers get a turn as long as it was, or longer in a crowd."""
+    """A transaction, after which other writers get a turn as long as it was, or more."""
     with writing():
         start = time.monotonic()
         yield
