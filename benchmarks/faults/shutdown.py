@@ -7,13 +7,14 @@ from contextlib import closing
 
 from benchmarks import processes
 from benchmarks.faults.crowd import CALM, Crowd
-from benchmarks.faults.ledger import require
+from benchmarks.faults.ledger import Broken, require
 from benchmarks.faults.runs import Experiment
 from benchmarks.faults.site import Site
 from benchmarks.faults.size import Size
 from tests.server import PATIENCE_SECONDS, wait_until
 
 HOLD_SECONDS = 0.5
+MOST_MISSES = 3
 # The signal, and whether the web process and the worker get it too.
 WAYS = [
     (signal.SIGINT, True, False),  # Ctrl-C in a terminal
@@ -28,11 +29,7 @@ def trial(site: Site, size: Size) -> dict[str, int]:
     with Crowd(site, size.people, CALM) as crowd:
         for way in ways:
             crowd.wait_for_answers(size.answers)
-            wait_until(lambda: job.is_midway() and job.run.read("attempt") == 1)
-            _stop(site, crowd, *way)
-            handed_back = job.run.read("attempt") == 0
-            require(handed_back, f"The worker kept its run, which is {job.run.read('state')}.")
-            site.server.start()
+            job = _stop_midway(site, crowd, job, way)
         crowd.wait_for_answers(size.answers)
     wait_until(lambda: job.run.read("attempt") == 1)
     if size.patient:
@@ -42,6 +39,26 @@ def trial(site: Site, size: Size) -> dict[str, int]:
     else:
         job.cancel()
     return {"faults": len(ways)} | crowd.audit()
+
+
+def _stop_midway(
+    site: Site, crowd: Crowd, job: Experiment, way: tuple[int, bool, bool]
+) -> Experiment:
+    """Where the run ends before the signal reaches the worker, another is started and returned."""
+    for _ in range(MOST_MISSES):
+        wait_until(
+            lambda job=job: (
+                job.run.read("attempt") == 1 and (job.is_midway() or job.run.read("finished"))
+            )
+        )
+        _stop(site, crowd, *way)
+        state, attempt = job.run.read("state"), job.run.read("attempt")
+        site.server.start()
+        if state != "done":
+            require(attempt == 0, f"The worker kept its run, which is {state}.")
+            return job
+        job = Experiment(site)
+    raise Broken("The worker finished every run instead of handing it back.")
 
 
 def _stop(site: Site, crowd: Crowd, how: int, web_too: bool, worker_too: bool) -> None:
