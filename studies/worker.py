@@ -34,6 +34,10 @@ MOST_ATTEMPTS = 3
 # A run is not repeated at once. While answers pour in, learning would otherwise never pause.
 REST_FACTOR = 4
 LONGEST_REST_SECONDS = 5
+# Only a new process gives back the memory of dictionaries and models. It must load them again, so
+# the longer a run took, the longer the worker stays.
+RETIRE_SECONDS = 30
+RETIRE_FACTOR = 5
 # Before each new try at a run that met an outage. They grow, since the run may be what fills the
 # disk. The last one repeats.
 PAUSE_SECONDS = (0, 1, 2, 5, 15, 60)
@@ -87,12 +91,20 @@ class Worker:
         self._setbacks: Counter[int] = Counter()
         self._rests_until: dict[str, float] = {}
 
-    def work(self) -> None:
+    def work(self, *, retire: bool = False) -> None:
+        """With `retire`, it also returns once it has worked and then long had nothing to do."""
+        longest = ended = 0.0
         while not self._stop.is_set():
             try:
                 if run := self._insist(self._claim):
+                    started = time.monotonic()
                     self.execute(run)
+                    ended = time.monotonic()
+                    longest = max(longest, ended - started)
                     continue
+                idle = time.monotonic() - ended
+                if retire and ended and idle > max(RETIRE_SECONDS, RETIRE_FACTOR * longest):
+                    break
             except Error:
                 logger.exception("The database refused the worker")
                 _disconnect()

@@ -8,11 +8,10 @@ from benchmarks.processes import family, megabytes
 from tests.server import Server
 
 STARTS = 5
-SETTLE_SECONDS = 30
 
 
-def print_memory(when: str, server: Server) -> None:
-    time.sleep(SETTLE_SECONDS)
+def print_memory(when: str, server: Server, seconds: int) -> None:
+    time.sleep(seconds)
     processes = family(server)
     own, resident = (sum(megabytes(pid, kind) for pid in processes) for kind in ("Pss", "VmRSS"))
     print(
@@ -25,7 +24,8 @@ def idle(*, workers: int) -> None:
         tempfile.TemporaryDirectory() as folder,
         Server(folder, "--demo", "--workers", str(workers)) as server,
     ):
-        print_memory("after training on the demo studies", server)
+        print_memory("20 s after training on the demo studies began", server, 20)
+        print_memory("a minute later", server, 60)
         times = []
         for _ in range(STARTS):
             server.stop()
@@ -34,4 +34,4 @@ def idle(*, workers: int) -> None:
             server.start()
             times.append(time.perf_counter() - start)
         print(f"A later start answers in {median(times):.2f} s; the worst, {max(times):.2f} s")
-        print_memory("after a restart", server)
+        print_memory("after a restart", server, 5)

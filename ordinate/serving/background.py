@@ -27,7 +27,8 @@ def supervise_worker(stop: threading.Event) -> None:
             while child.poll() is None and not stop.wait(POLL_SECONDS):
                 pass
             _end(child)
-        if not stop.wait(RESTART_SECONDS):
+        # Status 0 is a worker that retired, to free its memory.
+        if not stop.wait(RESTART_SECONDS) and child.returncode:
             logger.warning("The worker ended with status %s. Starting another.", child.returncode)
 
 

@@ -182,3 +182,18 @@ def test_a_superseded_worker_stops_at_its_next_step_and_records_nothing(queue, s
     run = Run.objects.get()
     assert (run.state, run.attempt, run.result, run.step) == ("running", 2, None, "")
     assert bool(ended) == (steps == 0)
+
+
+def test_a_worker_retires_only_after_it_has_worked(queue, monkeypatch):
+    monkeypatch.setattr(worker, "RETIRE_SECONDS", 0)
+    polls, stop = [], threading.Event()
+
+    def claim(**resting):
+        polls.append(claim_run(**resting))
+        if len(polls) == 3:
+            queue(lambda **_: "done")
+        return polls[-1]
+
+    monkeypatch.setattr(worker, "claim_run", claim)
+    worker.Worker(stop).work(retire=True)
+    assert (Run.objects.get().result, polls[:3], stop.is_set()) == ("done", [None] * 3, False)

@@ -29,7 +29,12 @@ class Command(DatabaseCommand):
         connections.close_all()
         # In a thread, so that stopping need not wait for a long run: the next worker redoes it.
         worker = Worker(stop)
-        loop = threading.Thread(target=worker.work, daemon=True)
+
+        def work() -> None:
+            worker.work(retire=options["supervised"])
+            stop.set()
+
+        loop = threading.Thread(target=work, daemon=True)
         try:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             loop.start()
