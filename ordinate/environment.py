@@ -81,9 +81,7 @@ def database() -> dict[str, Any]:
     elif config["ENGINE"].endswith("postgresql"):
         # A host that has gone silent would otherwise hold a request for many minutes.
         patience = {"connect_timeout": 10, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
-        # It bears only on studies/sql.py, whose statements take longer to plan than to run.
-        preparing = {"prepare_threshold": 2}
-        config["OPTIONS"] = patience | preparing | config.get("OPTIONS", {})
+        config["OPTIONS"] = patience | config.get("OPTIONS", {})
     else:
         # The address is not repeated, because it may hold a password.
         raise SystemExit(

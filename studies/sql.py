@@ -34,9 +34,19 @@ def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
     with database.wrap_database_errors:
         if database.vendor == "sqlite":
             return list(database.connection.execute(_for_sqlite(statement), values))
-        with database.Database.Cursor(database.connection) as cursor:
+        return _run_prepared(database, statement, values)
+
+
+def _run_prepared(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
+    link = database.connection
+    # Only for this statement: psycopg would keep the text of the ORM's too, values and all.
+    usual, link.prepare_threshold = link.prepare_threshold, 2
+    try:
+        with database.Database.Cursor(link) as cursor:
             cursor.execute(statement, values)
             return cursor.fetchall() if cursor.rownumber is not None else []
+    finally:
+        link.prepare_threshold = usual
 
 
 @lru_cache
