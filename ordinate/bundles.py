@@ -1,5 +1,6 @@
 """Joins the style sheets and scripts of a page into one request each, with no build step."""
 
+import gzip
 import hashlib
 from dataclasses import dataclass
 from functools import cache
@@ -24,6 +25,7 @@ BUNDLES: dict[str, list[Path | str]] = {
 @dataclass(frozen=True)
 class Bundle:
     content: bytes
+    gzipped: bytes
     digest: str
 
 
@@ -37,4 +39,6 @@ def bundle(name: str) -> Bundle:
     ]
     separator = b"\n;\n" if name.endswith(".js") else b"\n"
     content = separator.join(path.read_bytes() for path in paths)
-    return Bundle(content, hashlib.sha256(content).hexdigest()[:12])
+    return Bundle(
+        content, gzip.compress(content, mtime=0), hashlib.sha256(content).hexdigest()[:12]
+    )

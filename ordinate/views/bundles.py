@@ -14,6 +14,8 @@ def serve_bundle(request: HttpRequest, digest: str, name: str) -> HttpResponse:
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     # While servers are upgraded one by one, a page may ask for another release's bundle.
     lifetime = "public, max-age=31536000, immutable" if digest == found.digest else "no-store"
-    return HttpResponse(
-        found.content, f"{kind}; charset=utf-8", headers={"Cache-Control": lifetime}
-    )
+    content, headers = found.content, {"Cache-Control": lifetime, "Vary": "Accept-Encoding"}
+    # The middleware would compress it again for every newcomer.
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        content, headers["Content-Encoding"] = found.gzipped, "gzip"
+    return HttpResponse(content, f"{kind}; charset=utf-8", headers=headers)
