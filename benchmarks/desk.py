@@ -1,6 +1,7 @@
 """Weight and speed of both desks in Chromium: `python -m benchmarks.desk`.
 
 Runs the real `serve` on loopback. Times are taken inside the page, up to the end of the next frame.
+The baseline is a page with nothing on it, `/health/`: what a new browser profile costs by itself.
 """
 
 import argparse
@@ -8,6 +9,7 @@ import os
 import shutil
 import tempfile
 import time
+from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
@@ -15,16 +17,18 @@ import django
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.generate import generate_study
+from benchmarks.load import pearmut
 from tests.browser.site import Site
 from tests.server import Server
 
-# Each measure's target, and Pearmut 1.1.6's figure, taken separately on the same kind of machine.
-MEASURES = {
-    "First load, kB": (100, 161),
-    "First load, requests": (8, None),
-    "Until ready, ms": (250, 520),
-    "Submit to next task, ms": (100, 280),
+TARGETS = {
+    "First load, kB": 100,
+    "First load, requests": 8,
+    "Until ready, ms": 250,
+    "Submit to next task, ms": 100,
 }
+# Our desks, Pearmut's first slider, and the text of a plain reply.
+READY = "#desk[data-ready], #output_div input[type=range], body > pre"
 TOPICS = 30
 PROBE = """
 window.painted = () => new Promise((done) => requestAnimationFrame(() => {
@@ -33,7 +37,7 @@ window.painted = () => new Promise((done) => requestAnimationFrame(() => {
   channel.port2.postMessage(0);
 }));
 window.nextDesk = (old) => new Promise((done) => new MutationObserver((_, observer) => {
-  const desk = document.querySelector("#desk[data-ready]");
+  const desk = document.querySelector(READY);
   if (!desk || desk === old) return;
   observer.disconnect();
   done(painted());
@@ -63,13 +67,12 @@ FETCH_ICON = """async (seen) => {
 
 def new_page(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 1440, "height": 900})
-    page.add_init_script(PROBE)
+    page.add_init_script(f"window.READY = {READY!r};{PROBE}")
     return page
 
 
 def open_desk(page: Page, link: str) -> float:
     page.goto(link)
-    page.wait_for_selector("#desk[data-ready]")
     return float(page.evaluate("firstDesk"))
 
 
@@ -97,6 +100,11 @@ def cold_load(browser: Browser, link: str) -> tuple[float, int, float]:
     return figures
 
 
+def measure_load(browser: Browser, link: str, runs: int) -> list[float]:
+    loads = [cold_load(browser, link) for _ in range(runs)]
+    return [median(column) for column in zip(*loads, strict=True)]
+
+
 def move_down(page: Page, row: int = 0) -> float:
     item = page.locator(".extracts > li").nth(row)
     item.hover()
@@ -122,8 +130,7 @@ def measure_desk(browser: Browser, link: str, runs: int) -> list[float]:
     open_desk(page, link)
     submits = [submit(page) for _ in range(runs)]
     page.close()
-    loads = [cold_load(browser, link) for _ in range(runs)]
-    return [*(median(column) for column in zip(*loads, strict=True)), median(submits)]
+    return [*measure_load(browser, link, runs), median(submits)]
 
 
 def drag_frames(page: Page) -> list[float]:
@@ -167,25 +174,32 @@ def settle(site: Site) -> None:
         time.sleep(0.2)
 
 
-def report(site: Site, browser: Browser, runs: int) -> None:
+def report(site: Site, browser: Browser, runs: int, peer: Path | None) -> None:
     study = site.add_study(generate_study(topics=TOPICS))
     large = site.add_study(generate_study(topics=1, articles=50, extracts=60, systems=0))
-    columns = []
-    for link in (study.annotator_link(), study.judge_link()):
+    columns = {"Target": [float(target) for target in TARGETS.values()]}
+    for name, link in (("Ordering", study.annotator_link()), ("Judging", study.judge_link())):
         settle(site)
-        columns.append(measure_desk(browser, link, runs))
+        columns[name] = measure_desk(browser, link, runs)
+    columns["Baseline"] = measure_load(
+        browser, f"http://127.0.0.1:{site.server.port}/health/", runs
+    )
+    if peer:
+        with pearmut.serving(peer, generate_study(topics=TOPICS), ["judge"]) as (port, _):
+            columns["Pearmut"] = measure_load(browser, pearmut.link(port, "judge"), runs)
     print(f"{TOPICS} topics, 10 articles of 25 sentences, 15 extracts; medians of {runs}")
-    print(f"{'':24}{'Ordering':>10}{'Judging':>10}{'Target':>10}{'Pearmut':>10}")
-    for (name, (target, peer)), *ours in zip(MEASURES.items(), *columns, strict=True):
-        missed = "  missed" if max(ours) > target else ""
-        print(f"{name:24}{ours[0]:10.1f}{ours[1]:10.1f}{target:10}{peer or '-':>10}{missed}")
+    print(" | ".join(["", *columns]))
+    for row, name in enumerate(TARGETS):
+        cells = (f"{column[row]:.0f}" if row < len(column) else "" for column in columns.values())
+        print(" | ".join([name, *cells]))
     report_large_topic(browser, large.annotator_link(), runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=15, choices=range(1, TOPICS), metavar="N")
-    runs = parser.parse_args().runs
+    parser.add_argument("--pearmut", type=Path, help="the environment that holds it")
+    options = parser.parse_args()
     chromium = os.environ.get("ORDINATE_CHROMIUM") or shutil.which("chromium")
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         os.environ.update(server.env, DJANGO_SETTINGS_MODULE="ordinate.settings")
@@ -196,7 +210,7 @@ def main() -> None:
                 browser = playwright.chromium.launch(
                     executable_path=chromium, args=["--disable-background-networking"]
                 )
-                report(site, browser, runs)
+                report(site, browser, options.runs, options.pearmut)
         finally:
             site.close()
 

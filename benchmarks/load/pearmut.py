@@ -22,16 +22,25 @@ def version(environment: Path) -> str:
 
 
 @contextmanager
-def running(environment: Path, study: Study, people: int) -> Iterator[Contender]:
-    names = [f"person{number}" for number in range(people)]
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(TemporaryDirectory(prefix="pearmut-")))
+def serving(environment: Path, study: Study, names: list[str]) -> Iterator[tuple[int, Path]]:
+    """Yields the port and the project's folder."""
+    with TemporaryDirectory(prefix="pearmut-") as name:
+        folder = Path(name)
         _write_campaign(folder / "campaign.json", study, names)
         peer.run(environment, ["pearmut", "add", "campaign.json"], folder)
         # `pearmut run` serves this same app with uvicorn's defaults, but on every interface.
-        port = stack.enter_context(
-            peer.serving(environment, ["uvicorn", "pearmut.app:app"], folder)
-        )
+        with peer.serving(environment, ["uvicorn", "pearmut.app:app"], folder) as port:
+            yield port, folder
+
+
+def link(port: int, name: str) -> str:
+    return f"http://{peer.HOST}:{port}/annotate?campaign_id={CAMPAIGN}&user_id={name}"
+
+
+@contextmanager
+def running(environment: Path, study: Study, people: int) -> Iterator[Contender]:
+    names = [f"person{number}" for number in range(people)]
+    with serving(environment, study, names) as (port, folder), ExitStack() as stack:
         judges = [Judge(stack.enter_context(closing(Session(port))), name) for name in names]
         for judge in judges:
             if not judge.fetch():
