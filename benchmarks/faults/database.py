@@ -42,7 +42,7 @@ class Database:
         # Never kept open, since SQLite recovers from a crash only when nobody else has the file.
         if self.url:
             return closing(psycopg.connect(self.url, autocommit=True))
-        return closing(sqlite3.connect(self.file, PATIENCE_SECONDS, isolation_level=None))
+        return closing(sqlite3.connect(self.file, timeout=PATIENCE_SECONDS, isolation_level=None))
 
     def rows(self, statement: str, *values: Any) -> list[tuple[Any, ...]]:
         with self._connect() as connection:
