@@ -73,6 +73,8 @@ def new_page(browser: Browser) -> Page:
 
 def open_desk(page: Page, link: str) -> float:
     page.goto(link)
+    # Unlike the promise below, this times out.
+    page.wait_for_selector(READY, state="attached")
     return float(page.evaluate("firstDesk"))
 
 
@@ -181,9 +183,7 @@ def report(site: Site, browser: Browser, runs: int, peer: Path | None) -> None:
     for name, link in (("Ordering", study.annotator_link()), ("Judging", study.judge_link())):
         settle(site)
         columns[name] = measure_desk(browser, link, runs)
-    columns["Baseline"] = measure_load(
-        browser, f"http://127.0.0.1:{site.server.port}/health/", runs
-    )
+    columns["Baseline"] = measure_load(browser, f"{site.server.url}/health/", runs)
     if peer:
         with pearmut.serving(peer, generate_study(topics=TOPICS), ["judge"]) as (port, _):
             columns["Pearmut"] = measure_load(browser, pearmut.link(port, "judge"), runs)
