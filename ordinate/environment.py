@@ -60,6 +60,17 @@ def trusted_proxies() -> list[IPv4Network | IPv6Network]:
         ) from None
 
 
+def pooled() -> bool:
+    """Whether each transaction may reach PostgreSQL over another of a pooler's connections."""
+    given = os.environ.get("ORDINATE_POOLER", "")
+    if given.strip().lower() not in ("", "transaction"):
+        raise SystemExit(
+            f"ORDINATE_POOLER is {given!r}. Set it to transaction behind a pooler in transaction "
+            "mode, such as PgBouncer. Otherwise, and in session mode, unset it."
+        )
+    return bool(given.strip())
+
+
 def database() -> dict[str, Any]:
     config: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",

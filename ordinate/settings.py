@@ -18,6 +18,7 @@ with suppress(OSError):
 DEBUG = False
 SECRET_KEY = SimpleLazyObject(environment.secret_key)
 DATABASES = {"default": environment.database()}
+POOLED = environment.pooled()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 ROOT_URLCONF = "ordinate.urls"
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
 from django.db.models.base import ModelState
@@ -36,7 +37,7 @@ def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
 def _run_prepared(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
     link = database.connection
     # Only for this statement: psycopg would keep the text of the ORM's too, values and all.
-    usual, link.prepare_threshold = link.prepare_threshold, 2
+    usual, link.prepare_threshold = link.prepare_threshold, None if settings.POOLED else 2
     try:
         with database.Database.Cursor(link) as cursor:
             cursor.execute(statement, values)

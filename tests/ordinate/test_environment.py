@@ -39,6 +39,19 @@ def test_proxies_are_addresses_or_networks(monkeypatch):
         environment.trusted_proxies()
 
 
+@pytest.mark.parametrize(("given", "pooled"), [("", False), (" Transaction", True)])
+def test_a_pooler_is_named_by_its_mode(monkeypatch, given, pooled):
+    monkeypatch.setenv("ORDINATE_POOLER", given)
+    assert environment.pooled() is pooled
+
+
+@pytest.mark.parametrize("given", ["statement", "session", "pgbouncer", "1"])
+def test_any_other_pooler_is_a_message(monkeypatch, given):
+    monkeypatch.setenv("ORDINATE_POOLER", given)
+    with pytest.raises(SystemExit, match=f"ORDINATE_POOLER is '{given}'. Set it to transaction"):
+        environment.pooled()
+
+
 def test_all_who_start_together_get_the_same_secret_key(monkeypatch, tmp_path_factory):
     monkeypatch.delenv("ORDINATE_SECRET_KEY", raising=False)
     together = threading.Barrier(4)
