@@ -10,7 +10,7 @@ from evaluation.reports.analysis.systems import SystemScores
 from evaluation.reports.charts import CHART_TYPES, Chart, chart_file, lines
 from evaluation.reports.charts.systems import scores_chart
 from evaluation.reports.formats import FORMATS, csv, html, tex, xlsx
-from evaluation.reports.formats.base import Document
+from evaluation.reports.formats.base import Document, in_one_piece
 from evaluation.reports.formats.json import Data, as_json, summary_from
 from evaluation.reports.tables.table import Table, intervals_apart
 from evaluation.stats import Undefined
@@ -82,7 +82,7 @@ _WRITERS: dict[str, Callable[[Data], bytes]] = {
 }
 # Each renders an experiment's result.
 EXPERIMENT_FORMATS = {
-    name: replace(FORMATS[name], render=write) for name, write in _WRITERS.items()
+    name: replace(FORMATS[name], stream=in_one_piece(write)) for name, write in _WRITERS.items()
 }
 
 

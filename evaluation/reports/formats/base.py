@@ -2,8 +2,9 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.tables import opening, report_sections
@@ -20,11 +21,28 @@ class Format:
     extension: str
     content_type: str
     # Takes the report and, if `whole`, also the study with its texts and settings.
-    render: Callable[..., bytes]
+    stream: Callable[..., Iterator[bytes]]
     whole: bool = False
 
+    def chunks(self, report: Report, study: Study) -> Iterator[bytes]:
+        """The file, a piece at a time. Nothing is worked out before the first is asked for."""
+        return self.stream(report, study) if self.whole else self.stream(report)
+
+    def render(self, *sources: Any) -> bytes:
+        """The file at once, from what `stream` takes."""
+        return b"".join(self.stream(*sources))
+
     def write(self, report: Report, study: Study) -> bytes:
-        return self.render(report, study) if self.whole else self.render(report)
+        return b"".join(self.chunks(report, study))
+
+
+def in_one_piece(render: Callable[..., bytes]) -> Callable[..., Iterator[bytes]]:
+    """For a file that is small however many pairs of people there are."""
+
+    def stream(*sources: Any) -> Iterator[bytes]:
+        yield render(*sources)
+
+    return stream
 
 
 @dataclass(frozen=True, kw_only=True)

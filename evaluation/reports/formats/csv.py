@@ -19,7 +19,7 @@ from evaluation.reports.analysis.report import Report
 from evaluation.reports.analysis.selections import SELECTION_MEASURES, SelectionAgreement
 from evaluation.reports.analysis.system_grades import ACCEPTABLE, SystemGrades
 from evaluation.reports.analysis.systems import SystemScores
-from evaluation.reports.formats.base import Document, Format
+from evaluation.reports.formats.base import Document, Format, in_one_piece
 from evaluation.reports.tables.criteria import SCORES_OF_KIND
 from evaluation.reports.tables.table import Table
 from evaluation.stats import Interval, Summary, Undefined
@@ -310,5 +310,5 @@ CSV = Format(
     purpose="One tidy table with a number in each row, for R and pandas.",
     extension="csv",
     content_type="text/csv; charset=utf-8",
-    render=render,
+    stream=in_one_piece(render),
 )

@@ -8,7 +8,7 @@ from importlib.resources import files
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.charts import REPORT_CHARTS, Chart, chart_file
 from evaluation.reports.charts.criteria import grade_shares, standings
-from evaluation.reports.formats.base import Document, Format, report_document
+from evaluation.reports.formats.base import Document, Format, in_one_piece, report_document
 from evaluation.reports.plain_text import CJK, one_line
 from evaluation.reports.tables import judges_heading
 from evaluation.reports.tables.table import Cell, Table, TopicName, footnotes, spelt
@@ -128,5 +128,5 @@ HTML = Format(
     purpose="Every table and chart in one file, to read, send or print.",
     extension="html",
     content_type="text/html; charset=utf-8",
-    render=render,
+    stream=in_one_piece(render),
 )

@@ -18,7 +18,7 @@ from evaluation.reports.analysis.selections import SELECTION_MEASURES, Selection
 from evaluation.reports.analysis.system_grades import SystemGrades
 from evaluation.reports.analysis.systems import SystemScores
 from evaluation.reports.analysis.verdict import SCORES
-from evaluation.reports.formats.base import Format
+from evaluation.reports.formats.base import Format, in_one_piece
 from evaluation.stats import Interval, Summary, Undefined
 
 Data = dict[str, Any]
@@ -191,5 +191,5 @@ JSON = Format(
     purpose="Every number, for scripts.",
     extension="json",
     content_type="application/json",
-    render=render,
+    stream=in_one_piece(render),
 )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.analysis.scope import reported
-from evaluation.reports.formats.base import Format, zipped
+from evaluation.reports.formats.base import Format, in_one_piece, zipped
 from evaluation.reports.plain_text import one_line
 from studies.corpus import Study, Topic
 from studies.corpus.intake.exports.preflib import COPY
@@ -92,6 +92,6 @@ SOC = Format(
     purpose="The orderings as a .soc file for each topic, for rank aggregation tools.",
     extension="soc.zip",
     content_type="application/zip",
-    render=render,
+    stream=in_one_piece(render),
     whole=True,
 )

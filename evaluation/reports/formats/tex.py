@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evaluation.reports.analysis.report import Report
-from evaluation.reports.formats.base import Document, Format, report_document
+from evaluation.reports.formats.base import Document, Format, in_one_piece, report_document
 from evaluation.reports.plain_text import CJK, cjk_region, clipped, one_line, width, wrapped
 from evaluation.reports.tables.table import Cell, Table, footnotes, spelt
 from evaluation.stats import Undefined
@@ -90,7 +90,7 @@ TEX = Format(
     purpose="A document of booktabs tables, each ready to lift into a paper.",
     extension="tex",
     content_type="application/x-tex; charset=utf-8",
-    render=render,
+    stream=in_one_piece(render),
 )
 
 

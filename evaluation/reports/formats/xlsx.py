@@ -8,7 +8,13 @@ from functools import cache
 from typing import Any
 
 from evaluation.reports.analysis.report import Report
-from evaluation.reports.formats.base import EARLIEST_DATE, Document, Format, report_document
+from evaluation.reports.formats.base import (
+    EARLIEST_DATE,
+    Document,
+    Format,
+    in_one_piece,
+    report_document,
+)
 from evaluation.reports.plain_text import one_line, width
 from evaluation.reports.tables import LONGEST_KEY
 from evaluation.reports.tables.table import Cell, Column, Table, spelt
@@ -197,5 +203,5 @@ XLSX = Format(
     purpose="A sheet for each table, with numbers at full precision.",
     extension="xlsx",
     content_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    render=render,
+    stream=in_one_piece(render),
 )

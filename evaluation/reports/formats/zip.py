@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.charts import CHART_TYPES, chart_file, every_chart
-from evaluation.reports.formats.base import Format, zipped
+from evaluation.reports.formats.base import Format, in_one_piece, zipped
 from evaluation.reports.formats.csv import CSV
 from evaluation.reports.formats.datasheet import datasheet
 from evaluation.reports.formats.html import HTML
@@ -79,6 +79,6 @@ ZIP = Format(
     purpose="All the files below, charts, the study file, a methods paragraph and a datasheet.",
     extension="zip",
     content_type="application/zip",
-    render=render,
+    stream=in_one_piece(render),
     whole=True,
 )
