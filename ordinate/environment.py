@@ -93,6 +93,8 @@ def database() -> dict[str, Any]:
         # A host that has gone silent would otherwise hold a request for many minutes.
         patience = {"connect_timeout": 10, "keepalives_idle": 20, "tcp_user_timeout": 30_000}
         config["OPTIONS"] = patience | config.get("OPTIONS", {})
+        if pooled():
+            config["ENGINE"] = "ordinate.pooler"
     else:
         # The address is not repeated, because it may hold a password.
         raise SystemExit(

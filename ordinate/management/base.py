@@ -104,7 +104,10 @@ class DatabaseCommand(FileCommand):
 
 
 def _unusable(error: DatabaseError) -> CommandError:
-    cause = str(error).strip().partition("\n")[0]
+    from studies.runs.outages import outage_behind
+
+    outage = outage_behind(error)
+    cause = outage.detail if outage else str(error).strip().partition("\n")[0]
     mend = (
         "Check the file, its folder and the free space on its disk."
         if connection.vendor == "sqlite"

@@ -47,6 +47,9 @@ _POSTGRESQL = {
     "XX001": Cause.DAMAGED,
     "XX002": Cause.DAMAGED,
 }
+# A prepared statement is missing or there already, or a cursor is missing.
+_SESSION_LOST = {"26000", "42P05", "34000"}
+_POOLER_ADVICE = "Behind a pooler in transaction mode, set ORDINATE_POOLER=transaction"
 _SYSTEM = {errno.ENOSPC: Cause.FULL, errno.EDQUOT: Cause.FULL, errno.EFBIG: Cause.UNWRITABLE}
 
 
@@ -60,11 +63,20 @@ class Outage:
 def outage_behind(error: BaseException | None) -> Outage | None:
     """None for an error that would come again however long one waited."""
     while error:
+        detail = str(error).strip().partition("\n")[0]
         if cause := _cause_of(error):
-            return Outage(cause, str(error).strip().partition("\n")[0])
+            return Outage(cause, detail)
+        if _lost_its_session(error):
+            return Outage(Cause.UNREACHABLE, f"{detail}. {_POOLER_ADVICE}")
         # Django wraps the driver's errors, and cleaning up after one often raises another.
         error = error.__cause__ or error.__context__
     return None
+
+
+def _lost_its_session(error: BaseException) -> bool:
+    state = getattr(error, "sqlstate", None)
+    # A cursor also goes missing when a bug rolls its transaction back.
+    return state in _SESSION_LOST and not (state == "34000" and error.__context__)
 
 
 def _cause_of(error: BaseException) -> Cause | None:
