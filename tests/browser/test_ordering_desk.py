@@ -40,7 +40,7 @@ def test_from_a_sentence_to_its_article_and_back(site, page):
     page.keyboard.press("Enter")
     expect(page.locator(".matches")).to_have_text("2 of 2")
     expect(article.locator(".article")).to_be_visible()
-    assert page.evaluate("[...CSS.highlights.get('match')].map(String)") == ["wall", "wall"]
+    expect(page.locator(".match")).to_have_text(["wall", "wall"])
     page.keyboard.type("(.*")
     expect(page.locator(".matches")).to_have_text("No match")
 

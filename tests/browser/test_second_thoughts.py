@@ -72,7 +72,7 @@ def test_articles_scroll_and_are_searched_in_any_width_and_a_phone_has_help(site
     for typed, found in (("86", "８６"), ("ガス", "ｶﾞｽ"), ("８６人", "８６人")):
         page.fill("input[type=search]", typed)
         expect(page.locator(".matches")).to_have_text("1 of 240")
-        assert page.evaluate("String([...CSS.highlights.get('current-match')][0])") == found
+        expect(page.locator(".current-match")).to_have_text(found)
     page.locator(".article").click(position={"x": 5, "y": 40})
     before = page.evaluate("document.querySelector('.sources-scroll').scrollTop")
     page.keyboard.press("ArrowDown")

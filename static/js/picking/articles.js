@@ -17,7 +17,10 @@ class PickableSentences {
       });
     });
     const on = (type, act) =>
-      sources.root.addEventListener(type, (event) => event.target.dataset.key && act(event, event.target));
+      sources.root.addEventListener(type, (event) => {
+        const sentence = event.target.closest("[data-key]");
+        if (sentence) act(event, sentence);
+      });
     const toggle = (sentence) => {
       // An article that is being picked from must not shut when another is shown.
       sources.borrowed = sources.place = null;
