@@ -27,6 +27,6 @@ function askPosition(board, key) {
     go(input.valueAsNumber);
   };
   // On a phone, focus in the field would raise a keyboard over the buttons.
-  input.autofocus = matchMedia("(pointer: fine)").matches;
+  input.autofocus = !matchMedia("(pointer: coarse)").matches;
   dialog.showModal();
 }
