@@ -7,12 +7,19 @@ from playwright.sync_api import expect, sync_playwright
 
 from harness.server import Server
 from harness.side_door import Site
+from tests.browser import firefox
 
 expect.set_options(timeout=20_000)
 
 
+# Setting the second variable chooses Firefox.
+FIREFOX = os.environ.get("ORDINATE_FIREFOX")
+
+
 @pytest.fixture(scope="session")
-def chromium():
+def program():
+    if FIREFOX:
+        return shutil.which(FIREFOX) or pytest.fail(f"ORDINATE_FIREFOX: no program {FIREFOX}")
     if path := os.environ.get("ORDINATE_CHROMIUM") or shutil.which("chromium"):
         return path
     refuse = pytest.fail if os.environ.get("ORDINATE_REQUIRE_BROWSER") == "1" else pytest.skip
@@ -21,15 +28,18 @@ def chromium():
 
 # Playwright's event loop must be gone before a test in another module touches the database.
 @pytest.fixture(scope="module")
-def browser(chromium):
+def browser(program):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking", "--disable-quic"]
-        )
+        if FIREFOX:
+            yield firefox.launch(playwright, program)
+        else:
+            yield playwright.chromium.launch(
+                executable_path=program, args=["--disable-background-networking", "--disable-quic"]
+            )
 
 
 @pytest.fixture(scope="session")
-def site(chromium, tmp_path_factory):
+def site(program, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("site")) as server:
         site = Site(server)
         yield site
