@@ -14,18 +14,20 @@ from django.views.decorators.http import require_safe
 
 _HTMX = Path(django_htmx.__file__).parent / "static" / "django_htmx" / "htmx-2.min.js"
 _SORTABLE = "vendor/sortablejs/Sortable.min.js"
+_BASE = "js/base/*.js"
 
 # Patterns are relative to static/. The files of one pattern are joined in name order.
 BUNDLES: dict[str, list[Path | str]] = {
     "research.css": ["css/base/*.css", "css/research/*.css"],
-    "research.js": [_HTMX, "js/research/*.js"],
+    "research.js": [_HTMX, _BASE, "js/research/*.js"],
     "desk.css": ["css/base/*.css", "css/desk/*.css"],
-    "ordering.js": [_HTMX, _SORTABLE, "js/desk/*.js", "js/ordering/*.js"],
+    "ordering.js": [_HTMX, _SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js"],
+    "base.js": [_BASE],
     "arrival.js": ["js/arrival/*.js"],
     "withdrawn.js": ["js/withdrawn/*.js"],
     "picking.css": ["css/picking/*.css"],
-    "picking.js": [_HTMX, _SORTABLE, "js/desk/*.js", "js/ordering/*.js", "js/picking/*.js"],
-    "judging.js": [_HTMX, "js/desk/*.js", "js/judging/*.js"],
+    "picking.js": [_HTMX, _SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js", "js/picking/*.js"],
+    "judging.js": [_HTMX, _BASE, "js/desk/*.js", "js/judging/*.js"],
 }
 
 

@@ -13,7 +13,7 @@ class ActiveClock {
       this.lastInput = performance.now();
       this.visible = !document.hidden;
     };
-    for (const type of ["pointerdown", "pointermove", "keydown", "wheel", "visibilitychange"]) {
+    for (const type of ["pointerdown", "pointermove", "keydown", "input", "wheel", "visibilitychange"]) {
       document.addEventListener(type, touch, { signal, passive: true, capture: true });
     }
   }

@@ -136,7 +136,7 @@ class Desk {
   }
 
   key(event) {
-    if (event.isComposing || document.querySelector("dialog[open]")) return;
+    if (document.querySelector("dialog[open]")) return;
     const typing = event.target.matches("textarea, input:not([type=radio], [type=checkbox], [type=range])");
     const command = event.ctrlKey || event.metaKey;
     const plain = !typing && !command && !event.altKey && document.getElementById("letter-keys").checked;
