@@ -22,9 +22,12 @@ def is_alive(pid: int) -> bool:
 
 def family(server: Server) -> list[int]:
     """`serve` itself first, then its web process and its worker."""
-    parent = server.process.pid
+    return [server.process.pid, *children(server.process.pid)]
+
+
+def children(parent: int) -> list[int]:
     pids = (int(entry.name) for entry in Path("/proc").glob("[0-9]*"))
-    return [parent, *(pid for pid in pids if _status(pid)[1:2] == [str(parent)] and is_alive(pid))]
+    return [pid for pid in pids if _status(pid)[1:2] == [str(parent)] and is_alive(pid)]
 
 
 def worker_of(server: Server) -> int:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.utils.functional import SimpleLazyObject
 
@@ -193,5 +194,16 @@ RUN_KINDS = {
     "import": "ordinate.imports.steps.store",
     "suggest": "ordinate.lifecycle.topics.accept_suggestions",
 }
-# What an idle worker calls about once a minute.
+# A busy worker starts spares, so that a track waits for no other. `at_once` bounds their memory.
+RUN_TRACKS: dict[str, dict[str, Any]] = {
+    "short": {
+        "kinds": ("freeze", "preview", "import", "suggest", "results", "explain"),
+        "at_once": 3,
+    },
+    "learning": {"kinds": ("learn", "corpus"), "at_once": 2},
+    "long": {"kinds": ("experiment", "train"), "at_once": 1},
+}
+# Each builds on what the one before it left, so a study has one of these under way at a time.
+RUNS_IN_TURN = ("freeze", "preview", "import", "suggest")
+# What a worker calls about once a minute.
 CHORES = ["ordinate.agreement.tables.forget_old_tables"]

@@ -1,6 +1,6 @@
-"""The background worker as a child process of `serve`.
+"""Workers as child processes: the one of `serve`, and the spares of a worker that is busy.
 
-The child's standard input is a pipe that nobody writes to. It closes when the parent ends, in
+A child's standard input is a pipe that nobody writes to. It closes when the parent ends, in
 whatever way and on any system, and that tells the child to stop.
 """
 
@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Collection
 from pathlib import Path
 
 logger = logging.getLogger(__name__)
@@ -23,19 +24,23 @@ NICENESS = 5
 def supervise_worker(stop: threading.Event) -> None:
     """Keep one worker running until told to stop."""
     while not stop.is_set():
-        with _start_worker() as child:
+        with start_worker("--supervised") as child:
             while child.poll() is None and not stop.wait(POLL_SECONDS):
                 pass
-            _end(child)
+            end_workers([child])
         # Status 0 is a worker that retired, to free its memory.
         if not stop.wait(RESTART_SECONDS) and child.returncode:
             logger.warning("The worker ended with status %s. Starting another.", child.returncode)
 
 
-def follow_supervisor(stop: threading.Event) -> None:
-    """In the child: give way to the web server, and set `stop` once the parent is gone."""
+def give_way() -> None:
+    """To the web server. Spares inherit this."""
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+
+
+def follow_parent(stop: threading.Event) -> None:
+    """In the child: set `stop` once the parent is gone."""
     # On Windows, a pending read of standard input itself blocks the loading of libraries.
     pipe = os.dup(0)
     with Path(os.devnull).open("rb") as nothing:
@@ -48,7 +53,7 @@ def follow_supervisor(stop: threading.Event) -> None:
     threading.Thread(target=wait_for_parent, daemon=True).start()
 
 
-def _start_worker() -> subprocess.Popen[bytes]:
+def start_worker(*options: str, stdout: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
     environment = dict(os.environ)
     root = Path(__file__).resolve().parents[2]
     if (root / "manage.py").is_file():
@@ -56,19 +61,21 @@ def _start_worker() -> subprocess.Popen[bytes]:
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     return subprocess.Popen(
         # -P: nothing in the user's working folder may shadow a package.
-        [sys.executable, "-P", "-m", "ordinate", "worker", "--supervised"],
+        [sys.executable, "-P", "-m", "ordinate", "worker", *options],
         env=environment,
         stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
+        stdout=stdout,
         # A group of its own, which the terminal's Ctrl-C does not reach.
         process_group=0 if os.name == "posix" else None,
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
 
 
-def _end(child: subprocess.Popen[bytes]) -> None:
-    child.terminate()
-    try:
-        child.wait(GRACE_SECONDS)
-    except subprocess.TimeoutExpired:
-        child.kill()
+def end_workers(children: Collection[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        child.terminate()
+    for child in children:
+        try:
+            child.wait(GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            child.kill()

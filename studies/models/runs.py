@@ -32,6 +32,8 @@ class Run(models.Model):
     error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     finished = models.DateTimeField(null=True)
+    # Of a finished run: no worker repeats it before then.
+    rests_until = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

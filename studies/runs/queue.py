@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -51,15 +52,26 @@ def cancel_run(*, run: Run) -> None:
         )
 
 
-def claim_run(*, resting: Collection[str] = ()) -> Run | None:
-    """Take the oldest run that waits, unless its fingerprint is `resting`, or whose worker died."""
-    running = Run.objects.filter(state=Run.State.RUNNING)
-    held_up = Q(fingerprint__in=running.values("fingerprint")) | Q(fingerprint__in=resting)
-    claimable = Run.objects.filter(
-        (Q(state=Run.State.QUEUED) & ~held_up)
-        | Q(state=Run.State.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
+def claimable_runs(*, rested: bool = True) -> QuerySet[Run]:
+    """Those that wait and that no other holds up, and those whose worker died."""
+    now, running = timezone.now(), Run.objects.filter(state=Run.State.RUNNING)
+    in_turn = Q(kind__in=settings.RUNS_IN_TURN)
+    held_up = Q(fingerprint__in=running.values("fingerprint")) | (
+        in_turn & Q(study__in=running.filter(in_turn).values("study"))
     )
-    while run := claimable.order_by("id").first():
+    if rested:
+        held_up |= Q(fingerprint__in=Run.objects.filter(rests_until__gt=now).values("fingerprint"))
+    return Run.objects.filter(
+        (Q(state=Run.State.QUEUED) & ~held_up)
+        | Q(state=Run.State.RUNNING, heartbeat__lt=now - STALE_AFTER)
+    )
+
+
+def claim_run(*, rested: bool = False, leave: Collection[str] = ()) -> Run | None:
+    """Take the oldest run, short ones first. `leave` names kinds that are for other workers."""
+    claimable = claimable_runs(rested=rested).exclude(kind__in=leave)
+    is_long = Q(kind__in=settings.RUN_TRACKS["long"]["kinds"])
+    while run := claimable.alias(is_long=is_long).order_by("is_long", "id").first():
         with locked(run.study_id):
             won = claimable.filter(pk=run.pk, attempt=run.attempt).update(
                 state=Run.State.RUNNING, attempt=run.attempt + 1, heartbeat=timezone.now()
@@ -87,3 +99,9 @@ def is_stalled() -> bool:
     since = timezone.now() - STALLED_AFTER
     waiting = Run.objects.filter(state__in=Run.ACTIVE, created__lt=since)
     return waiting.exists() and not Run.objects.filter(heartbeat__gte=since).exists()
+
+
+def is_any_worked_on() -> bool:
+    """Whether some worker is in the middle of a run. One that was handed back has no attempt."""
+    beating = Q(attempt__gt=0, heartbeat__gte=timezone.now() - STALE_AFTER)
+    return Run.objects.filter(beating, state=Run.State.RUNNING).exists()

@@ -9,11 +9,11 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import Error, connection
@@ -28,17 +28,14 @@ from studies.runs.queue import STALE_AFTER, claim_run, claimed, hand_back
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 POLL_SECONDS = 0.5
 HEARTBEAT_SECONDS = 0.5
 MOST_ATTEMPTS = 3
-CHORE_SECONDS = 60
 # A run is not repeated at once. While answers pour in, learning would otherwise never pause.
 REST_FACTOR = 4
 LONGEST_REST_SECONDS = 5
-# Only a new process gives back the memory of dictionaries and models. It must load them again, so
-# the longer a run took, the longer the worker stays.
-RETIRE_SECONDS = 30
-RETIRE_FACTOR = 5
 # Before each new try at a run that met an outage. They grow, since the run may be what fills the
 # disk. The last one repeats.
 PAUSE_SECONDS = (0, 1, 2, 5, 15, 60)
@@ -78,45 +75,53 @@ class Heartbeat:
                 beat = claimed(self._run).update(heartbeat=timezone.now(), **self._latest)
                 self._superseded = not beat
             except Error:
-                _disconnect()
-        _disconnect()
+                disconnect()
+        disconnect()
+
+
+class Team:
+    """The processes that a worker shares the queue with, as it sees them. By default, none."""
+
+    def kinds_to_leave(self) -> Collection[str]:
+        return ()
+
+    def working_on(self, run: Run | None) -> None:
+        """Called as each run begins, and with None as it ends."""
+
+    def may_retire(self, *, idle: float, longest: float) -> bool:
+        """Both are in seconds. `longest` is 0 before the first run."""
+        return False
 
 
 class Worker:
     """Carries out runs until `stop` is set. An outage is waited for, however long it lasts."""
 
-    def __init__(self, stop: threading.Event) -> None:
+    def __init__(self, stop: threading.Event, team: Team | None = None) -> None:
         self._stop = stop
+        self._team = team or Team()
         self._run: Run | None = None
         self._giving_up = threading.Lock()
         self._setbacks: Counter[int] = Counter()
-        self._rests_until: dict[str, float] = {}
 
-    def work(self, *, retire: bool = False) -> None:
-        """With `retire`, it also returns once it has worked and then long had nothing to do."""
-        longest = ended = 0.0
-        tidied = time.monotonic()
+    def work(self) -> None:
+        """It also returns once its team lets it retire."""
+        longest, ended = 0.0, time.monotonic()
         while not self._stop.is_set():
-            try:
-                if run := self._insist(self._claim):
+            with surviving_refusals(self._stop):
+                if run := insist(self._claim, self._stop):
                     started = time.monotonic()
-                    self.execute(run)
+                    self._team.working_on(run)
+                    try:
+                        self.execute(run)
+                    finally:
+                        self._team.working_on(None)
                     ended = time.monotonic()
                     longest = max(longest, ended - started)
                     continue
-                if time.monotonic() - tidied > CHORE_SECONDS:
-                    tidied = time.monotonic()
-                    for chore in settings.CHORES:
-                        self._insist(import_string(chore))
-                idle = time.monotonic() - ended
-                if retire and ended and idle > max(RETIRE_SECONDS, RETIRE_FACTOR * longest):
+                if self._team.may_retire(idle=time.monotonic() - ended, longest=longest):
                     break
-            except Error:
-                logger.exception("The database refused the worker")
-                _disconnect()
-                self._stop.wait(STALE_AFTER.total_seconds())
             self._stop.wait(POLL_SECONDS)
-        _disconnect()
+        disconnect()
 
     def execute(self, run: Run) -> None:
         self._run, started = run, time.monotonic()
@@ -129,10 +134,9 @@ class Worker:
                 self._postpone(run, outcome)
             else:
                 self._setbacks.pop(run.pk, None)
-                self._insist(partial(_record, run, outcome))
                 seconds = time.monotonic() - started
-                rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
-                self._rests_until[run.fingerprint] = time.monotonic() + rest
+                rest = timedelta(seconds=min(REST_FACTOR * seconds, LONGEST_REST_SECONDS))
+                self._insist(partial(_record, run, outcome, rest))
                 logger.info(
                     "Run %s (%s) %s in %.1f s.", run.pk, run.kind, outcome["state"], seconds
                 )
@@ -144,13 +148,11 @@ class Worker:
             run, self._run = self._run, None
             if run and self._stop.is_set():
                 # The connection may have died unnoticed, and there is no second try.
-                _disconnect()
+                disconnect()
                 self._insist(partial(hand_back, run=run, step="Waiting for the worker"))
 
     def _claim(self) -> Run | None:
-        now = time.monotonic()
-        self._rests_until = {run: end for run, end in self._rests_until.items() if end > now}
-        return claim_run(resting=list(self._rests_until))
+        return claim_run(rested=True, leave=self._team.kinds_to_leave())
 
     def _outcome_of(self, run: Run) -> dict[str, Any] | Outage:
         try:
@@ -183,17 +185,32 @@ class Worker:
         step = f"Waiting, because {outage.cause.value}"
         self._insist(partial(hand_back, run=run, step=step, pause=timedelta(seconds=pause)))
 
-    def _insist(self, write: Callable[[], Run | None]) -> Run | None:
-        """Repeat a write until the database takes it, or the worker is stopped."""
-        while True:
-            try:
-                return write()
-            except Exception as error:
-                if not (outage := outage_behind(error)):
-                    raise
-                _note(outage)
-            if self._stop.wait(POLL_SECONDS):
-                return None
+    def _insist(self, write: Callable[[], None]) -> None:
+        insist(write, self._stop)
+
+
+def insist(action: Callable[[], T], stop: threading.Event) -> T | None:
+    """Repeat it until the database takes it, or `stop` is set."""
+    while True:
+        try:
+            return action()
+        except Exception as error:
+            if not (outage := outage_behind(error)):
+                raise
+            _note(outage)
+        if stop.wait(POLL_SECONDS):
+            return None
+
+
+@contextmanager
+def surviving_refusals(stop: threading.Event) -> Iterator[None]:
+    """For a turn of a loop that must outlive a database's error."""
+    try:
+        yield
+    except Error:
+        logger.exception("The database refused the worker")
+        disconnect()
+        stop.wait(STALE_AFTER.total_seconds())
 
 
 def execute(run: Run) -> None:
@@ -208,17 +225,18 @@ def _check_storable(result: Any) -> None:
         raise ValueError("The result holds a character that PostgreSQL cannot store.")
 
 
-def _record(run: Run, outcome: dict[str, Any]) -> None:
-    if claimed(run).update(finished=timezone.now(), **outcome):
+def _record(run: Run, outcome: dict[str, Any], rest: timedelta) -> None:
+    now = timezone.now()
+    if claimed(run).update(finished=now, rests_until=now + rest, **outcome):
         same = Run.objects.filter(fingerprint=run.fingerprint, id__lt=run.pk)
         same.exclude(state__in=Run.ACTIVE).delete()
 
 
 def _note(outage: Outage) -> None:
     outages.note(outage, "The worker is waiting")
-    _disconnect()
+    disconnect()
 
 
-def _disconnect() -> None:
+def disconnect() -> None:
     with suppress(Error):
         connection.close()

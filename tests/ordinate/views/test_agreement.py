@@ -14,8 +14,8 @@ from ordinate.agreement import tables
 from ordinate.api.tokens import issue_token
 from ordinate.backups.tables import kept_tables
 from ordinate.models import DroppedTable, TableReading
+from ordinate.server import spares
 from studies.models import Study
-from studies.runs import worker
 
 # Krippendorff's α of these is 1 only if each column and value is taken rightly.
 GRADES = {"s1": 1, "s2": 3, "s3": 2, "s4": 3}
@@ -155,10 +155,10 @@ def test_the_worker_deletes_a_table_an_hour_after_its_use(researcher, monkeypatc
     page = drop(researcher, long_table())
     DroppedTable.objects.update(used=timezone.now() - timedelta(minutes=minutes))
     assert researcher.get(address(page)).status_code == (200 if kept else 404)
-    monkeypatch.setattr(worker, "CHORE_SECONDS", -1)
-    stop = threading.Event()
-    monkeypatch.setattr(stop, "wait", lambda seconds: stop.set())
-    worker.Worker(stop).work()
+    monkeypatch.setattr(spares, "CHORE_SECONDS", -1)
+    stop, turns = threading.Event(), iter([False, True])
+    monkeypatch.setattr(stop, "wait", lambda seconds: next(turns))
+    spares.FirstTeam(retires=False).watch(stop)
     assert DroppedTable.objects.exists() == TableReading.objects.exists() == kept
     assert not {DroppedTable, TableReading} & {*kept_tables(apps).values()}
 

@@ -56,10 +56,26 @@ def test_one_worker_gets_a_run_and_one_resumes_it_after_a_death(study):
     assert claim_run() is None
 
 
-def test_a_resting_run_lets_others_pass(study):
+def test_short_runs_go_first_and_other_workers_kinds_are_left(study):
+    for kind in ("experiment", "learn", "freeze"):
+        request_run(study=study, kind=kind)
+    assert claim_run(leave=["learn"]).kind == "freeze"
+    assert [claim_run().kind, claim_run().kind] == ["learn", "experiment"]
+
+
+def test_runs_that_build_on_each_other_take_turns_within_a_study(study, owner):
+    other = Study.objects.create(slug="other", owner=owner)
+    request_run(study=study, kind="import", upload=1)
+    request_run(study=study, kind="import", upload=2)
+    request_run(study=study, kind="freeze")
     request_run(study=study, kind="learn")
-    request_run(study=study, kind="suggest")
-    resting = [Run.objects.get(kind="learn").fingerprint]
-    assert claim_run(resting=resting).kind == "suggest"
-    assert claim_run(resting=resting) is None
-    assert claim_run().kind == "learn"
+    request_run(study=other, kind="import", upload=3)
+    taken = {(run.kind, run.arguments.get("upload")) for run in at_once(claim_run, 5) if run}
+    assert taken == {("import", 1), ("learn", None), ("import", 3)}
+    Run.objects.filter(arguments__upload=1).update(state=Run.State.DONE)
+    assert (claim_run().arguments, claim_run()) == ({"upload": 2}, None)
+
+
+def test_every_kind_of_run_has_one_track(settings):
+    in_tracks = [kind for track in settings.RUN_TRACKS.values() for kind in track["kinds"]]
+    assert sorted(in_tracks) == sorted(settings.RUN_KINDS)

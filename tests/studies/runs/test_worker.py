@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from harness.server import wait_until
+from ordinate.server import spares
 from studies.corpus import InputError
 from studies.models import Run, Study
 from studies.runs import worker
@@ -185,15 +186,28 @@ def test_a_superseded_worker_stops_at_its_next_step_and_records_nothing(queue, s
 
 
 def test_a_worker_retires_only_after_it_has_worked(queue, monkeypatch):
-    monkeypatch.setattr(worker, "RETIRE_SECONDS", 0)
+    monkeypatch.setattr(spares, "RETIRE_SECONDS", 0)
     polls, stop = [], threading.Event()
 
-    def claim(**resting):
-        polls.append(claim_run(**resting))
+    def claim(**options):
+        polls.append(claim_run(**options))
         if len(polls) == 3:
             queue(lambda **_: "done")
         return polls[-1]
 
     monkeypatch.setattr(worker, "claim_run", claim)
-    worker.Worker(stop).work(retire=True)
+    worker.Worker(stop, spares.FirstTeam(retires=True)).work()
     assert (Run.objects.get().result, polls[:3], stop.is_set()) == ("done", [None] * 3, False)
+
+
+def test_a_run_rests_before_any_worker_repeats_it(queue, monkeypatch):
+    monkeypatch.setattr(worker, "REST_FACTOR", 10**9)
+    monkeypatch.setattr(worker, "LONGEST_REST_SECONDS", 3600)
+    queue(lambda **_: None)
+    run_background_work()
+    queue(lambda **_: None)
+    queue(lambda **_: None, other=True)
+    assert claim_run(rested=True).arguments == {"other": True}
+    assert claim_run(rested=True) is None
+    Run.objects.filter(state="done").update(rests_until=timezone.now())
+    assert claim_run(rested=True).arguments == {}
