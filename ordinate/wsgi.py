@@ -1,4 +1,4 @@
-"""The WSGI application."""
+"""Django, as the gateway calls it."""
 
 import os
 import time
@@ -16,17 +16,21 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ordinate.settings")
 _django = get_wsgi_application()
 
 
-def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Any:
-    # Some proxies strip the path prefix and some pass it on: both work.
+def without_prefix(path: str) -> str:
+    """Some proxies strip the path prefix and some pass it on: both work."""
     prefix = settings.FORCE_SCRIPT_NAME
-    if prefix and f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
-        environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix) or "/"
+    if prefix and f"{path}/".startswith(f"{prefix}/"):
+        return path.removeprefix(prefix) or "/"
+    return path
+
+
+def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Any:
+    environ["PATH_INFO"] = without_prefix(environ["PATH_INFO"])
     started = time.monotonic()
     response = _django(environ, start_response)
     if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
         logs.log_slow_request(environ, seconds)
     if not isinstance(response, HttpResponse):
         return response
-    # Granian sends a list in one step. It sends all else in pieces, and holds up other threads.
     with closing(response):
         return [response.content]

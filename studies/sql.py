@@ -5,7 +5,7 @@ uses the ORM. These statements are written once for both databases, and take val
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
 Row = tuple[Any, ...]
+_PREPARING = {"server_side_binding": True, "prepare_threshold": 2}
 
 
 def rows(statement: str, *values: Any) -> list[Row]:
@@ -23,32 +24,18 @@ def rows(statement: str, *values: Any) -> list[Row]:
 
 
 def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
-    # Not Django's cursor: it is slow, and never prepares a statement.
-    database.close_if_health_check_failed()
-    if database.connection is None:
-        database.ensure_connection()
-    database.validate_no_broken_transaction()
-    with database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            return list(database.connection.execute(_for_sqlite(statement), values))
-        return _run_prepared(database, statement, values)
+    with database.cursor() as cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall() if cursor.description else []
 
 
-def _run_prepared(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
-    link = database.connection
-    # Only for this statement: psycopg would keep the text of the ORM's too, values and all.
-    usual, link.prepare_threshold = link.prepare_threshold, None if settings.POOLED else 2
-    try:
-        with database.Database.Cursor(link) as cursor:
-            cursor.execute(statement, values)
-            return cursor.fetchall() if cursor.rownumber is not None else []
-    finally:
-        link.prepare_threshold = usual
-
-
-@lru_cache
-def _for_sqlite(statement: str) -> str:
-    return statement.replace("%s", "?")
+def prepare_statements() -> None:
+    """Have PostgreSQL plan each statement once, for a thread that runs the same few all day."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql" and not settings.POOLED:
+        # A copy, since all threads share the settings.
+        options = database.settings_dict["OPTIONS"] | _PREPARING
+        database.settings_dict = database.settings_dict | {"OPTIONS": options}
 
 
 def insert(instance: Model) -> None:

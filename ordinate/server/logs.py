@@ -53,9 +53,17 @@ class Formatter(logging.Formatter):
 
 
 def log_slow_request(environ: Mapping[str, Any], seconds: float) -> None:
+    logger.warning("Slow, %.1f s: %s", seconds, _path(environ), extra={"environ": environ})
+
+
+def log_refusal(environ: Mapping[str, Any], status: int, cause: str) -> None:
+    extra = {"environ": environ, "status_code": status}
+    logger.warning("Refused %s: %s", _path(environ), cause, extra=extra)
+
+
+def _path(environ: Mapping[str, Any]) -> str:
     # Escaped, so that a path cannot start a line of its own.
-    path = environ["PATH_INFO"].encode("unicode_escape").decode("ascii")
-    logger.warning("Slow, %.1f s: %s", seconds, path, extra={"environ": environ})
+    return str(environ["PATH_INFO"].encode("unicode_escape").decode("ascii"))
 
 
 def _environ(record: logging.LogRecord) -> Mapping[str, Any]:

@@ -16,12 +16,13 @@ from django.conf import settings
 from django.db import connections
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 
 from ordinate.server.address import Address
 
-# Python runs one thread at a time: these few only cover waits for the disk and the database.
-THREADS = 4
+# For a client that stops in the middle of a request, or keeps a connection that it does not use.
+SILENCE_SECONDS = 30
 GRACE_SECONDS = 10
 # After each statement, a desk's thread waits this long for one that is working out a dashboard.
 SWITCH_SECONDS = 0.0003
@@ -32,14 +33,14 @@ MOST_CONNECTIONS = 8192
 def serve_web(address: Address, *, processes: int, hosts: list[str]) -> None:
     """Answer requests for `hosts` until Ctrl-C or SIGTERM."""
     server = Granian(
-        "ordinate.wsgi:application",
+        "ordinate.server.gateway",
         address=address.ip,
         port=address.port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         http=HTTPModes.http1,
         websockets=False,
         workers=processes,
-        blocking_threads=THREADS,
+        http1_settings=HTTP1Settings(header_read_timeout=1000 * SILENCE_SECONDS),
         backpressure=_connection_limit(),
         respawn_failed_workers=True,
         respawn_interval=0,
@@ -71,14 +72,15 @@ def _connection_limit() -> int:
 
 def _load_application(hosts: list[str]) -> Callable[..., Any]:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    from ordinate.wsgi import application
+    import_module("ordinate.wsgi")
+    from ordinate.server.gateway import Gateway
 
     settings.ALLOWED_HOSTS = hosts
     sys.setswitchinterval(SWITCH_SECONDS)
     # A full collection stops every thread, and most of it would go to the modules loaded by now.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
-    return application
+    return Gateway(SILENCE_SECONDS)
 
 
 def _end_with_parent() -> None:

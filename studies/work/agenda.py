@@ -12,6 +12,7 @@ from django.utils.functional import cached_property
 from studies.models import Assignment, Participant, Pool, Study, Task, Topic
 from studies.sql import Select, rows
 from studies.work import shuffle
+from studies.work.lock import once_when_shared
 from studies.work.shuffle import HANDFUL, Candidate
 
 State = Assignment.State
@@ -103,6 +104,8 @@ class Agenda:
         # The place at a main topic that is kept during practice or first questions.
         self.hold = next((turn for turn in turns if turn.ahead), None)
         self.main_done = [t for t in self._first_turns(Purpose.MAIN) if t.state == State.DONE]
+        # By pool, where a search has come upon them all, so that they need not be counted again.
+        self._all_free: dict[int, list[Candidate]] = {}
 
     @property
     def is_under_cap(self) -> bool:
@@ -153,7 +156,7 @@ class Agenda:
             under_way, main_under_way = True, held[0] in self._first_turns(Purpose.MAIN)
         begun = len(self.main_done) + main_under_way
         allowed = self._allowance(begun)
-        free = sum(rows(_COUNT_FREE, *self._free_in(pool), allowed)[0][0] for pool in self._pools)
+        free = sum(self._count_free(pool, allowed) for pool in self._pools) if allowed else 0
         ahead = min(free + bool(self.hold), allowed)
         practice = len(self._unseen(Purpose.PRACTICE)) if ahead else 0
         checks = len(self._checks_due(begun + ahead, finished=True))
@@ -172,9 +175,7 @@ class Agenda:
     def _pools(self) -> list[Pool]:
         if not is_open_to(self.participant):
             return []
-        return _POOLS.where(
-            "study_id = %s AND role = %s AND is_open ORDER BY id", self.study.pk, self.role
-        )
+        return _open_pools(self.study.pk, self.role)
 
     def _offered(self, condition: str, *values: int) -> list[Task]:
         if not self._pools:
@@ -187,9 +188,18 @@ class Agenda:
         turns = (person, pool.role)
         return pool.pk, pool.per_topic, person, *turns, self.study.pk, *turns
 
+    def _count_free(self, pool: Pool, most: int) -> int:
+        had = {turn.task for turn in (*self.turns, self.hold) if turn}
+        if (seen := self._all_free.get(pool.pk)) is not None:
+            return sum(each.task not in had for each in seen)
+        return int(rows(_COUNT_FREE, *self._free_in(pool), most)[0][0])
+
     def _least_covered(self) -> Task | None:
         for pool in self._pools:
-            if first := self._candidates(pool):
+            first = self._candidates(pool)
+            if len(first) < HANDFUL:
+                self._all_free[pool.pk] = first
+            if first:
                 lot = shuffle.lot(self.study.seed, self.participant.pk, len(self.turns))
                 groups = [turn.group for turn in self._first_turns(Purpose.MAIN)]
                 equal = [each for each in first if each.taken == first[0].taken]
@@ -217,9 +227,7 @@ class Agenda:
 
     @cached_property
     def _side_tasks(self) -> list[Task]:
-        if not rows(f"{_SIDE_TOPICS} LIMIT 1", self.study.pk):
-            return []
-        return self._offered(f"task.topic_id IN ({_SIDE_TOPICS})", self.study.pk)
+        return _side_tasks(self.study.pk, self.role) if self._pools else []
 
     def _unseen(self, purpose: str, pool: int | None = None) -> list[Task]:
         """Those of `pool` come first. A topic that is in two rounds is still done once."""
@@ -253,6 +261,19 @@ class Agenda:
         )
         doable = set(tasks.values_list("pk", flat=True))
         return [task for task in earliest if task in doable]
+
+
+@once_when_shared
+def _open_pools(study_id: int, role: str) -> list[Pool]:
+    return _POOLS.where("study_id = %s AND role = %s AND is_open ORDER BY id", study_id, role)
+
+
+@once_when_shared
+def _side_tasks(study_id: int, role: str) -> list[Task]:
+    if not rows(f"{_SIDE_TOPICS} LIMIT 1", study_id):
+        return []
+    statement = f"{_OFFERED} AND task.topic_id IN ({_SIDE_TOPICS}) ORDER BY task.id"
+    return _TASKS.where(statement, study_id, role, study_id)
 
 
 def has_free_place(study_id: int, role: str) -> bool:

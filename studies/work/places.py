@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from studies.models import Assignment, Task
 from studies.sql import rows
+from studies.work.lock import once_when_shared
 
 State = Assignment.State
 
@@ -50,6 +51,7 @@ def change_state(assignment: Assignment, state: str) -> None:
         assignment.expires = None
 
 
+@once_when_shared
 def release_expired(study_id: int) -> None:
     """Free the places of people who left. Their drafts stay, and a late answer is still kept."""
     now = timezone.now()

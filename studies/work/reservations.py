@@ -54,8 +54,9 @@ def void(turns: QuerySet[Assignment]) -> None:
     The others lose their address, so that nothing which a tab sends later meets another text.
     """
     shown = turns.exclude(state=State.DONE).filter(start__isnull=False)
+    # A draft takes no lock but its turn's, and one that is under way must not be missed.
     loose = list(
-        shown.annotate(
+        shown.select_for_update(of=["self"]).annotate(
             topic=F("task__topic"), key=F("task__topic__key"), round=F("task__pool__round__key")
         )
     )
