@@ -29,7 +29,7 @@ from django.urls import get_resolver, set_script_prefix
 
 from ordinate.wsgi import without_prefix
 from studies import sql
-from studies.runs.outages import Cause, outage_behind
+from studies.runs.outages import Cause, Outages, outage_behind
 from studies.work.lock import sharing
 
 logger = logging.getLogger(__name__)
@@ -38,6 +38,8 @@ LARGEST_BATCH = 32
 # Less than this is sent sooner than it is compressed.
 WORTH_COMPRESSING = 4000
 _ROUTE = re.compile(r"/(?:order|judge)/\d+/\d+/(|draft/|articles/\w+/)")
+# Not the process's own record, since Django may yet succeed where a lane has failed.
+_outages = Outages()
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -195,6 +197,8 @@ def _release(jobs: Sequence[_Job]) -> None:
 
 
 def _log(error: Exception) -> None:
-    """Django will meet an outage too, and report it."""
-    if not outage_behind(error):
-        logger.warning("A batch of desk requests failed, and is tried one by one: %r", error)
+    consequence = "Answering a batch of desk requests one by one"
+    if not (outage := outage_behind(error)):
+        logger.warning("%s: %r", consequence, error)
+    elif outage.cause != Cause.BUSY:
+        _outages.note(outage, consequence)
