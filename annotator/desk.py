@@ -1,6 +1,6 @@
 """The ordering desk."""
 
-from collections.abc import Collection
+from collections.abc import KeysView
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from annotator.models import HumanOrdering
 from studies.corpus import InputError
 from studies.corpus.model import check_permutation
+from studies.desk.articles import Articles, articles_of
 from studies.desk.base import Column, Desk, Work, generator
-from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of, sources_of
+from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of
 from studies.desk.work import clean_seconds, clean_text, list_of, malformed
 from studies.models import Assignment, Role
 from studies.runs.queue import request_run
@@ -49,7 +50,7 @@ class OrderingDesk(Desk):
         return work["order"]
 
     def clean(self, assignment: Assignment, work: Work) -> Work:
-        keys = sheet_of(assignment.task.topic).extracts
+        keys = sheet_of(assignment.task.topic).extracts.keys()
         order = list_of(str, work.get("order"), "order")
         check_permutation(order, keys)
         moves = [_clean_move(move, keys) for move in list_of(dict, work.get("moves", []), "moves")]
@@ -68,12 +69,19 @@ class OrderingDesk(Desk):
         study = assignment.participant.study
         rows = _rows(sheet_of(assignment.task.topic), Script(study.language))
         return {
-            "variant": self.role,
+            "variant": "ordering",
             "rows": mark_safe("".join(rows[key] for key in work["order"])),
             "start": self._start_of(assignment),
             "instructions": study.ordering_instructions,
-            "sources": sources_of(assignment.task.topic, Script(study.language)),
+            "articles": self.articles(assignment),
         }
+
+    def facts(self, context: dict[str, Any]) -> dict[str, Any]:
+        return {"start": context["start"]}
+
+    def articles(self, assignment: Assignment) -> Articles:
+        topic, script = assignment.task.topic, Script(assignment.participant.study.language)
+        return articles_of(topic, script, annex=_row_store(sheet_of(topic), script))
 
     def comparison(self, assignment: Assignment) -> list[Column]:
         topic, order = assignment.task.topic, self._answer(assignment).order
@@ -104,10 +112,17 @@ def _rows(sheet: Sheet, script: Script) -> dict[str, str]:
     }
 
 
-def _clean_move(move: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+@lru_cache(TOPICS_KEPT)
+def _row_store(sheet: Sheet, script: Script) -> str:
+    """By key, since the order in which they were stored may be one that someone intended."""
+    rows = _rows(sheet, script)
+    return f'<ol class="extracts">{"".join(rows[key] for key in sorted(rows))}</ol>'
+
+
+def _clean_move(move: dict[str, Any], keys: KeysView[str]) -> dict[str, Any]:
     extracts = list_of(str, move.get("extracts"), "moves")
     to, seconds = move.get("to"), move.get("seconds")
-    known = len({key for key in extracts if key in keys})
+    known = len(keys & extracts)
     if not 0 < known == len(extracts) or type(to) is not int or not 1 <= to <= len(keys):
         raise malformed("moves")
     return {

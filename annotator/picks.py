@@ -1,6 +1,6 @@
 """The desk on which annotators pick their own sentences, and the choice between the two desks."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,8 +9,9 @@ from annotator.desk import OrderingDesk
 from annotator.models import Selection
 from studies.corpus import InputError
 from studies.corpus.selections import MOST_PICKED
+from studies.desk.articles import Articles, articles_of
 from studies.desk.base import Column, Desk, Work
-from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of, sources_of
+from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of
 from studies.desk.work import list_of, malformed
 from studies.models import Assignment, Role
 from studies.runs.queue import request_run
@@ -63,13 +64,20 @@ class PickingDesk(Desk):
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
         study, wanted = assignment.participant.study, self._wanted(assignment)
         return {
-            "variant": "picking",
+            "variant": ("picking", wanted["fewest"], wanted["most"]),
             "start": [],
             "wanted": wanted,
-            "brief": _brief(wanted),
+            "brief": partial(_brief, wanted),
             "instructions": study.ordering_instructions,
-            "sources": sources_of(assignment.task.topic, Script(study.language), pickable=True),
+            "articles": self.articles(assignment),
         }
+
+    def facts(self, context: dict[str, Any]) -> dict[str, Any]:
+        return _ORDERING.facts(context)
+
+    def articles(self, assignment: Assignment) -> Articles:
+        script = Script(assignment.participant.study.language)
+        return articles_of(assignment.task.topic, script, pickable=True)
 
     def comparison(self, assignment: Assignment) -> list[Column]:
         # Practice topics have extracts, and so are ordered.
@@ -137,6 +145,12 @@ class AnnotatorDesk(Desk):
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
         desk = _desk_for(assignment)
         return desk.context(assignment, work) | {"task_template": desk.task_template}
+
+    def facts(self, context: dict[str, Any]) -> dict[str, Any]:
+        return _ORDERING.facts(context)
+
+    def articles(self, assignment: Assignment) -> Articles | None:
+        return _desk_for(assignment).articles(assignment)
 
     def comparison(self, assignment: Assignment) -> list[Column]:
         return _desk_for(assignment).comparison(assignment)

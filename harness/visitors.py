@@ -7,6 +7,7 @@ import random
 import re
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
@@ -22,7 +23,13 @@ class Failed(Exception):
 class Reply:
     status: int
     headers: http.client.HTTPMessage
-    body: bytes
+    # As it came, which may be compressed.
+    raw: bytes
+
+    @cached_property
+    def body(self) -> bytes:
+        packed = self.headers.get("Content-Encoding") == "gzip"
+        return gzip.decompress(self.raw) if packed else self.raw
 
 
 class Session:
@@ -39,9 +46,18 @@ class Session:
         return self.request("GET", path)
 
     def request(
-        self, method: str, path: str, body: str | None = None, headers: dict[str, str] | None = None
+        self,
+        method: str,
+        path: str,
+        body: str | None = None,
+        headers: dict[str, str] | None = None,
+        *,
+        conflicts: bool = False,
     ) -> Reply:
-        """Follows redirects on the same port. Raises Failed for a status of 400 or more."""
+        """Follows redirects on the same port. Raises Failed for a status of 400 or more.
+
+        With `conflicts`, 409 is a reply like any other.
+        """
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         sent = {"Accept-Encoding": "gzip", "Cookie": cookie} | (headers or {})
         reply = self._exchange(method, path, body and body.encode(), sent)
@@ -51,7 +67,7 @@ class Session:
         if reply.status in (301, 302, 303):
             target = urlsplit(urljoin(path, reply.headers["Location"]))
             return self.get(target._replace(scheme="", netloc="").geturl())
-        if reply.status >= 400:
+        if reply.status >= 400 and not (conflicts and reply.status == 409):
             raise Failed(f"{method} {path}: status {reply.status}")
         return reply
 
@@ -67,8 +83,6 @@ class Session:
             if reused and isinstance(error, ConnectionError):
                 return self._exchange(method, path, body, headers)
             raise Failed(f"{method} {path}: {error!r}") from error
-        if response.headers.get("Content-Encoding") == "gzip":
-            content = gzip.decompress(content)
         return Reply(response.status, response.headers, content)
 
 
@@ -76,12 +90,18 @@ class Annotator:
     """`state` is what the page knows of its topic, and None when there is no more work.
 
     After a Failed, calling the same method again repeats the request, as the page would.
+    `submit` and `enter` also fetch the topic's articles, unless the browser would have them.
     """
 
     def __init__(self, port: int, seed: int) -> None:
         self.session = Session(port)
         self.draw = random.Random(seed)
         self.state: dict[str, Any] | None = None
+        # The stamp and the number of moves of the draft that the server is known to hold.
+        self._base: dict[str, int] = {}
+        # The reply to a stored answer, until its articles have come too.
+        self._following: dict[str, Any] | None = None
+        self._fetched: set[str] = set()
 
     def enter(self, path: str) -> None:
         """Open a personal link, and press Start if it asks; or open the desk itself."""
@@ -100,6 +120,11 @@ class Annotator:
     def work(self) -> dict[str, Any]:
         return self.state["work"]
 
+    @property
+    def awaits_articles(self) -> bool:
+        """The answer is acknowledged, so `submit` would not send it again."""
+        return self._following is not None
+
     def move(self) -> None:
         """Move one sentence on the page. Nothing is sent."""
         order = self.work["order"]
@@ -113,26 +138,57 @@ class Annotator:
         self.state["stamp"] = max(self.state["stamp"] + 1, time.time_ns() // 1_000_000)
 
     def save_draft(self) -> None:
-        self._save(f"{self.state['url']}draft/")
+        path, stamp, work = f"{self.state['url']}draft/", self.state["stamp"], self.work
+        if self._base:
+            work = work | {"moves": work["moves"][self._base["kept"] :]}
+        reply = self._save(path, {"work": work, "stamp": stamp} | self._base)
+        if reply is None:
+            self._base = {}
+            return self.save_draft()
+        self._base = {"since": stamp, "kept": reply["kept"]} if "kept" in reply else {}
+        return None
 
     def submit(self) -> None:
         """Returns once the server has acknowledged the answer, and has sent the next topic."""
-        self._show(self._save(self.state["url"], {"HX-Request": "true"}))
+        if self._following is None:
+            fields = {key: self.state[key] for key in ("work", "stamp", "frame")}
+            self._following = self._save(self.state["url"], fields)
+        following = self._following
+        if "go" in following:
+            self._show(self.session.get(following["go"]))
+        else:
+            self._open(following.get("state") or _state_in(following["html"].encode()))
 
-    def _save(self, path: str, headers: dict[str, str] | None = None) -> Reply:
-        fields = {"work": json.dumps(self.work), "stamp": self.state["stamp"]}
-        reply = self._post(path, fields, headers)
+    def _save(self, path: str, fields: dict[str, Any]) -> Any:
+        """None where the server asks for all the moves."""
+        headers = {"Content-Type": "application/json"} | self._token()
+        body = json.dumps(fields, separators=(",", ":"))
+        reply = self.session.request("POST", path, body, headers, conflicts="since" in fields)
+        if reply.status == 409:
+            return None
         if not reply.headers.get("Ordinate-Saved"):
             raise Failed(f"POST {path}: not acknowledged")
-        return reply
+        return json.loads(reply.body)
 
-    def _post(self, path: str, fields: dict[str, Any], headers: Any = None) -> Reply:
-        form = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "X-CSRFToken": self.session.cookies["csrftoken"],
-        }
-        return self.session.request("POST", path, urlencode(fields), form | (headers or {}))
+    def _post(self, path: str, fields: dict[str, Any]) -> Reply:
+        headers = {"Content-Type": "application/x-www-form-urlencoded"} | self._token()
+        return self.session.request("POST", path, urlencode(fields), headers)
+
+    def _token(self) -> dict[str, str]:
+        return {"X-CSRFToken": self.session.cookies["csrftoken"]}
 
     def _show(self, reply: Reply) -> None:
-        found = _STATE.search(reply.body)
-        self.state = found and json.loads(found[1])
+        self._open(_state_in(reply.body))
+
+    def _open(self, state: dict[str, Any] | None) -> None:
+        address = state and state["articles"]
+        if address and address not in self._fetched:
+            if not self.session.get(address).headers.get("Ordinate-Digest"):
+                raise Failed(f"GET {address}: not acknowledged")
+            self._fetched.add(address)
+        self.state, self._base, self._following = state, {}, None
+
+
+def _state_in(page: bytes) -> dict[str, Any] | None:
+    found = _STATE.search(page)
+    return json.loads(found[1]) if found else None

@@ -79,6 +79,20 @@ class Person:
     def note(self, kind, reason="unrelated", text=""):
         return self.client.post(f"{self.url}note/", {"kind": kind, "reason": reason, "text": text})
 
+    def post(self, action="", **fields):
+        """As today's page does. The other methods send forms, as that of release 1.0.0 did."""
+        return self.client.post(self.url + action, fields, content_type="application/json")
+
+    def advance(self, **changes):
+        """Submit from the desk, and give the reply."""
+        self.stamp += 1
+        sent = {"work": self.work | changes, "stamp": self.stamp, "frame": self.state["frame"]}
+        return self.post(**sent).json()
+
+    @property
+    def articles(self):
+        return self.client.get(self.state["articles"])
+
     def _send(self, url, stamp=None, headers=None, **changes):
         self.stamp += 1
         sent = {"work": json.dumps(self.work | changes), "stamp": stamp or self.stamp}

@@ -119,8 +119,9 @@ class Crowd:
 
     def submit(self, desk: Annotator, answer: Answer) -> None:
         """One try."""
-        # Rounded down, as a database's clock may be.
-        self._last_tried[answer.mark] = time.time() - 0.001
+        if not desk.awaits_articles:
+            # Rounded down, as a database's clock may be.
+            self._last_tried[answer.mark] = time.time() - 0.001
         desk.submit()
         self.acknowledged.append(answer)
 

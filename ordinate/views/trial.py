@@ -12,9 +12,11 @@ from django_htmx.http import HttpResponseClientRedirect
 from annotator.picks import AnnotatorDesk
 from evaluation.judging.desk import JudgingDesk
 from evaluation.judging.desk.preview import PREVIEW, StandInDesk, sample_topics, stand_in_task
+from studies.corpus import InputError
 from studies.desk import pages
 from studies.desk.base import Desk
 from studies.desk.views import SAVED
+from studies.desk.work import fields_of
 from studies.models import Assignment, Participant, Role, Study, Task
 from studies.people.access import study_view
 from studies.work.agenda import Standing
@@ -35,8 +37,12 @@ def trial(
     """`number` counts the topics done. `action` is the desk's "draft" or "note"."""
     if name not in (*DESKS, PREVIEW) or action not in ("", "draft", "note"):
         raise Http404
+    try:
+        sent = fields_of(request)
+    except InputError as error:
+        return JsonResponse({"error": str(error)}, status=422)
     if request.method == "POST":
-        if action and request.POST.get("kind") != "skip":
+        if action and sent.get("kind") != "skip":
             return JsonResponse({"answered": False}, headers=SAVED)
         if name == PREVIEW:
             return JsonResponse({"error": "This is a preview, so nothing is stored."}, status=422)
@@ -51,6 +57,8 @@ def trial(
     if number >= len(topics):
         over = "The trial is over, and nothing was stored."
         messages.info(request, over if topics else NOTHING_YET[desk.role])
+        if "frame" in sent:
+            return JsonResponse({"go": overview}, headers=SAVED)
         return (
             HttpResponseClientRedirect(overview) if request.method == "POST" else redirect(overview)
         )
@@ -64,15 +72,14 @@ def trial(
         role=desk.role,
     )
     assignment.start = desk.start(assignment)
-    context = pages.frame_context(study, home, Standing(number, len(topics)))
-    context["connection"]["shelf"] = ""
-    context |= pages.task_context(desk, assignment, home) | {"trial": overview}
-    response = pages.render_desk(
-        request, desk, desk.task_template, context, fragment=request.method == "POST"
-    )
-    for header, value in SAVED.items():
-        response[header] = value
-    return response
+    context = pages.trial_context(desk, assignment, home, Standing(number, len(topics)))
+    context["trial"] = overview
+    if request.method != "POST":
+        return pages.whole_page(request, desk, context)
+    html = pages.desk_alone(context)
+    if "frame" in sent:
+        return JsonResponse({"html": html}, headers=SAVED)
+    return HttpResponse(html, headers=SAVED)
 
 
 def _newest_tasks(study: Study, role: str) -> QuerySet[Task]:

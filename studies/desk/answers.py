@@ -17,7 +17,7 @@ from studies.models import Assignment, Note, Role, Study, Topic
 from studies.sql import refresh, update
 from studies.work.agenda import is_open_to
 from studies.work.handout import fits, keep_place
-from studies.work.lock import in_lock, locked
+from studies.work.lock import locked
 from studies.work.places import change_state
 
 State = Assignment.State
@@ -53,44 +53,41 @@ def has_feedback(assignment: Assignment) -> bool:
 
 
 def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
-    with locked(assignment.participant.study_id):
-        refresh(assignment, _CHANGING)
-        newer = stamp > assignment.draft_stamp
-        if not newer and assignment.revision and assignment.draft is None:
-            return
-        stored = assignment.draft or work
-        assignment.draft = _with_reading(work, stored) if newer else _with_reading(stored, work)
-        assignment.draft_stamp = max(stamp, assignment.draft_stamp)
-        # A forgotten tab that is only being closed must not take a place back.
-        if newer or assignment.state == State.RESERVED:
-            keep_place(assignment)
-        update(assignment, _CHANGING)
+    """The caller holds the lock, and has read the assignment under it."""
+    newer = stamp > assignment.draft_stamp
+    if not newer and assignment.revision and assignment.draft is None:
+        return
+    stored = assignment.draft or work
+    assignment.draft = _with_reading(work, stored) if newer else _with_reading(stored, work)
+    assignment.draft_stamp = max(stamp, assignment.draft_stamp)
+    # A forgotten tab that is only being closed must not take a place back.
+    if newer or assignment.state == State.RESERVED:
+        keep_place(assignment)
+    update(assignment, _CHANGING)
 
 
 def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:
-    """Store an answer once. A first answer is kept however late it comes."""
-    with in_lock(assignment.participant.study_id):
-        refresh(assignment, _CHANGING)
-        if assignment.revision and stamp <= assignment.answer_stamp:
-            return
-        work = _with_reading(work, assignment.draft or work)
-        if not assignment.revision:
-            if assignment.state == State.SKIPPED and not fits(assignment):
-                raise InputError(
-                    _("You skipped this topic, and it has no place for you now. Reload to go on.")
-                )
-            _check_sources_opened(assignment, work)
-            _add_answer(desk, assignment, work)
-        elif changes := changes_in(desk, assignment, work):
-            # A comment gives nothing away, so practice too can still take one.
-            if not (_is_open(assignment) if changes == {"comment"} else can_revise(assignment)):
-                raise InputError(_("This work has closed, so your earlier answer stands."))
-            _add_answer(desk, assignment, work)
-        assignment.answer_stamp = stamp
-        # A submit that waited offline must not wipe out what was done since.
-        if stamp >= assignment.draft_stamp:
-            assignment.draft, assignment.draft_stamp = None, stamp
-        update(assignment, _CHANGING)
+    """Store an answer once. A first answer is kept however late it comes. As for `save_draft`."""
+    if assignment.revision and stamp <= assignment.answer_stamp:
+        return
+    work = _with_reading(work, assignment.draft or work)
+    if not assignment.revision:
+        if assignment.state == State.SKIPPED and not fits(assignment):
+            raise InputError(
+                _("You skipped this topic, and it has no place for you now. Reload to go on.")
+            )
+        _check_sources_opened(assignment, work)
+        _add_answer(desk, assignment, work)
+    elif changes := changes_in(desk, assignment, work):
+        # A comment gives nothing away, so practice too can still take one.
+        if not (_is_open(assignment) if changes == {"comment"} else can_revise(assignment)):
+            raise InputError(_("This work has closed, so your earlier answer stands."))
+        _add_answer(desk, assignment, work)
+    assignment.answer_stamp = stamp
+    # A submit that waited offline must not wipe out what was done since.
+    if stamp >= assignment.draft_stamp:
+        assignment.draft, assignment.draft_stamp = None, stamp
+    update(assignment, _CHANGING)
 
 
 def add_note(*, assignment: Assignment, kind: str, reason: str, text: str) -> None:

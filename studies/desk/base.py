@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from studies.desk.articles import Articles
 from studies.desk.sheet import sheet_of
 from studies.models import Assignment, Topic
 
@@ -75,7 +76,18 @@ class Desk(ABC):
 
     @abstractmethod
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
-        """What the template needs, with `sources`. Desks of one `variant` have the same buttons."""
+        """What the template needs, with `articles`, `instructions` and `variant`.
+
+        Turns of one `variant` differ only in their articles and their `facts`.
+        """
+
+    @abstractmethod
+    def facts(self, context: dict[str, Any]) -> dict[str, Any]:
+        """What a page must fill in to show this turn in the place of another."""
+
+    @abstractmethod
+    def articles(self, assignment: Assignment) -> Articles | None:
+        """None where the turn shows none."""
 
     @abstractmethod
     def comparison(self, assignment: Assignment) -> list[Column]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from studies.corpus.studyfile.json_text import find_unstorable
-from studies.desk.work import malformed
+from studies.desk.work import fields_of, malformed
 from studies.models import Participant
 from studies.work.lock import locked
 
@@ -24,8 +24,12 @@ def void_reply(
         return None
     if request.method != "POST":
         return redirect(f"{role}:desk", participant.pk)
+    sent = fields_of(request)
+    if "since" in sent:
+        # The earlier moves went with the turn, so the page must send them again.
+        return HttpResponse(status=409)
+    work = sent.get("work")
     try:
-        work = json.loads(request.POST.get("work", "null"))
         # JSON columns take no NaN.
         json.dumps(work, allow_nan=False)
     except (ValueError, RecursionError):

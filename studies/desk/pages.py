@@ -1,13 +1,20 @@
-"""Builds the pages that participants see."""
+"""Builds the pages that participants see.
 
+A desk is loaded once. Its *frame* is all that stays from one topic to the next, and a page that
+holds the right frame is sent only the facts to fill it with.
+"""
+
+import hashlib
 from collections import Counter
+from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from studies.corpus.questionnaire import AFTER, BEFORE
@@ -20,10 +27,9 @@ from studies.desk.answers import (
     stamp_now,
 )
 from studies.desk.base import Desk
-from studies.desk.passage import packed
 from studies.desk.sheet import Script
 from studies.desk.work import LONGEST_COMMENT, version_of
-from studies.models import Assignment, OpenLink, Participant, Study
+from studies.models import Assignment, OpenLink, Participant, Study, Topic
 from studies.people.admission import needs_welcome
 from studies.people.questionnaire import is_due
 from studies.work.agenda import Agenda, Standing, is_open_to
@@ -38,34 +44,98 @@ REASONS = {
 }
 
 
-def desk_page(
-    request: HttpRequest, desk: Desk, handed: Handed, *, fragment: bool = False
-) -> HttpResponse:
+# All that a desk's page is made of, under ASSETS_DIR.
+_PAGE_FILES = (
+    "static/css/desk/*",
+    "static/css/picking/*",
+    "static/js/desk/*",
+    "static/js/judging/*",
+    "static/js/ordering/*",
+    "static/js/picking/*",
+    "templates/annotator/*",
+    "templates/*/desk/*",
+)
+
+
+def desk_context(desk: Desk, handed: Handed) -> dict[str, Any]:
+    """`inner` names the template of the desk itself."""
     assignment, agenda = handed
-    context = _frame(agenda, assignment)
+    context = _agenda_context(agenda, assignment)
     if assignment is None:
-        template = "studies/desk/finished.html"
-        context |= _ending(agenda)
-    elif has_feedback(assignment):
-        template = "studies/desk/feedback.html"
-        context |= {"topic": assignment.task.topic, "comparison": desk.comparison(assignment)}
-        context["url"] = f"{context['home']}{assignment.pk}/"
-    else:
-        template = desk.task_template
-        context |= task_context(desk, assignment, context["home"])
-    return render_desk(request, desk, template, context, fragment=fragment)
+        return context | _ending(agenda) | {"inner": "studies/desk/finished.html"}
+    if has_feedback(assignment):
+        return context | {
+            "inner": "studies/desk/feedback.html",
+            "topic": assignment.task.topic,
+            "comparison": desk.comparison(assignment),
+            "url": f"{context['home']}{assignment.pk}/",
+        }
+    return context | _task_context(desk, assignment, context["home"])
 
 
-def render_desk(
-    request: HttpRequest, desk: Desk, template: str, context: dict[str, Any], *, fragment: bool
-) -> HttpResponse:
-    if fragment:
-        page = render_to_string(template, context)
-    else:
-        page = render_to_string(desk.page_template, context | {"inner": template}, request)
-    return (
-        packed(request, page, context["sources"]) if context.get("sources") else HttpResponse(page)
-    )
+def trial_context(
+    desk: Desk, assignment: Assignment, home: str, standing: Standing
+) -> dict[str, Any]:
+    """For a turn that is not stored, and so has no shelf and no address for its articles."""
+    context = _study_context(assignment.participant.study, home, standing)
+    context["connection"]["shelf"] = ""
+    context |= _task_context(desk, assignment, home) | {"inline": True}
+    context["state"]["articles"] = None
+    return context
+
+
+def whole_page(request: HttpRequest, desk: Desk, context: dict[str, Any]) -> HttpResponse:
+    return render(request, desk.page_template, context | {"inline": True})
+
+
+def desk_alone(context: dict[str, Any]) -> str:
+    return render_to_string(context["inner"], context)
+
+
+def change_from(frame: str, desk: Desk, context: dict[str, Any]) -> dict[str, Any]:
+    """The least that brings a page with this frame up to date: facts, `html`, or where to `go`."""
+    state = context.get("state")
+    if state and state["frame"] == frame:
+        standing = context["standing"]
+        return desk.facts(context) | {
+            "state": state,
+            "title": context["topic"].title or str(context["study"]),
+            "standing": {"done": standing.done, "total": standing.total},
+        }
+    if frame.startswith(_edition()):
+        return {"html": desk_alone(context)}
+    # Feedback has an address of its own, or it would be passed by.
+    return {"go": context["url" if "comparison" in context else "home"]}
+
+
+def home_of(participant: Participant, role: str) -> str:
+    return f"{_desks_path(role, get_script_prefix())}{participant.pk}/"
+
+
+@cache
+def _desks_path(role: str, script_prefix: str) -> str:
+    return reverse(f"{role}:desk", args=[0]).removesuffix("0/")
+
+
+def _edition() -> str:
+    """The start of a frame's name. A page of another edition has other scripts or phrases."""
+    return f"{_release()}.{get_language()}."
+
+
+@cache
+def _release() -> str:
+    paths = sorted(path for pattern in _PAGE_FILES for path in settings.ASSETS_DIR.glob(pattern))
+    return _digest([path.read_bytes() for path in paths if path.is_file()])
+
+
+def _frame_name(study: Study, context: dict[str, Any]) -> str:
+    parts = [context[key] for key in ("variant", "instructions", "revising", "must_open_sources")]
+    shows = (context["articles"] is not None, context["topic"].purpose == Topic.Purpose.PRACTICE)
+    return _edition() + _digest((parts, shows, study.language, study.fiction, study.simulated))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
 
 
 def _ending(agenda: Agenda) -> dict[str, Any]:
@@ -104,17 +174,17 @@ def answers_page(request: HttpRequest, desk: Desk, participant: Participant) -> 
         # A topic may be in two rounds, and two topics may share a title.
         titles[title := row["assignment"].task.topic.title] += 1
         row["nth"] = titles[title] if title else 1
-    context = _frame(Agenda(participant, desk.role), None)
+    context = _agenda_context(Agenda(participant, desk.role), None)
     context |= {"inner": "studies/desk/answers.html", "rows": rows}
     return render(request, desk.page_template, context)
 
 
-def _frame(agenda: Agenda, current: Assignment | None) -> dict[str, Any]:
-    home = reverse(f"{agenda.role}:desk", args=[agenda.participant.pk])
-    return frame_context(agenda.study, home, agenda.standing(current))
+def _agenda_context(agenda: Agenda, current: Assignment | None) -> dict[str, Any]:
+    home = home_of(agenda.participant, agenda.role)
+    return _study_context(agenda.study, home, agenda.standing(current))
 
 
-def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]:
+def _study_context(study: Study, home: str, standing: Standing) -> dict[str, Any]:
     return {
         "study": study,
         "script": Script(study.language),
@@ -130,24 +200,26 @@ def frame_context(study: Study, home: str, standing: Standing) -> dict[str, Any]
     }
 
 
-def task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any]:
+def _task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any]:
     work = current_work(desk, assignment) | version_of(assignment.task.shown_topic)
-    topic = assignment.task.topic
     url = f"{home}{assignment.pk}/"
-    return desk.context(assignment, work) | {
-        "assignment": assignment,
+    context = desk.context(assignment, work) | {
+        "inner": desk.task_template,
         "revising": bool(assignment.revision),
-        "topic": topic,
-        "url": url,
+        "topic": assignment.task.topic,
         "must_open_sources": must_open_sources(assignment),
         "reasons": REASONS,
         "longest_comment": LONGEST_COMMENT,
-        "state": {
-            "url": url,
-            "work": work,
-            "stamp": assignment.draft_stamp,
-            "now": stamp_now(),
-            "answered": bool(assignment.revision),
-            "submitted": desk.answered(assignment) if assignment.revision else None,
-        },
     }
+    articles = context["articles"]
+    context["state"] = {
+        "url": url,
+        "work": work,
+        "stamp": assignment.draft_stamp,
+        "now": stamp_now(),
+        "answered": bool(assignment.revision),
+        "submitted": desk.answered(assignment) if assignment.revision else None,
+        "frame": _frame_name(assignment.participant.study, context),
+        "articles": articles and f"{url}articles/{articles.digest}/",
+    }
+    return context

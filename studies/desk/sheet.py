@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
-from django.template.loader import render_to_string
-from django.utils import formats, translation
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
-from studies.desk.passage import Passage
 from studies.models import Correction, Document, Extract, Topic
 
 TOPICS_KEPT = 128
@@ -82,65 +78,3 @@ def _sheet(topic_id: int, digest: str, version: int) -> Sheet:
 def _earlier_document(stored: Mapping[str, Any]) -> Document:
     same = {name: stored[name] for name in ("title", "source", "paragraphs")}
     return Document(key=stored["id"], published=stored["published"] or "", **same)
-
-
-def sources_of(
-    topic: Topic, script: Script, *, marks: bool = True, pickable: bool = False
-) -> Passage:
-    """`marks` shows which sentences are extracts. `pickable` sets every sentence apart instead."""
-    return _sources(sheet_of(topic), script, marks, pickable, translation.get_language())
-
-
-@lru_cache(TOPICS_KEPT)
-def _sources(
-    sheet: Sheet, script: Script, marks: bool, pickable: bool, page_language: str
-) -> Passage:
-    places = {extract.place for extract in sheet.extracts.values() if marks}
-    articles = [
-        {
-            "document": document,
-            "date": _shown_date(document.published),
-            "lead": next((s for paragraph in document.paragraphs for s in paragraph), ""),
-            "body": _spans(document, script)
-            if pickable
-            else _body(document, number, places, script),
-        }
-        for number, document in enumerate(sheet.documents)
-    ]
-    context = {"articles": articles, "script": script}
-    return Passage(render_to_string("studies/desk/sources.html", context).encode())
-
-
-def _body(document: Document, number: int, places: set[str], script: Script) -> SafeString:
-    html = []
-    count = 0
-    for paragraph in document.paragraphs:
-        sentences: list[str] = []
-        for sentence in paragraph:
-            count += 1
-            place = f"{number}:{count}"
-            sentences.append(
-                format_html('<mark data-place="{}">{}</mark>', place, sentence)
-                if place in places
-                else escape(sentence)
-            )
-        html.append(f"<p {script.attributes}>{script.space.join(sentences)}</p>")
-    return mark_safe("".join(html))
-
-
-def _spans(document: Document, script: Script) -> SafeString:
-    paragraphs = (
-        script.space.join(f"<span>{escape(sentence)}</span>" for sentence in paragraph)
-        for paragraph in document.paragraphs
-    )
-    return mark_safe("".join(f"<p {script.attributes}>{each}</p>" for each in paragraphs))
-
-
-def _shown_date(published: str) -> str:
-    if not published:
-        return ""
-    moment = datetime.fromisoformat(published)
-    # British order for English, where Django's default is American.
-    date_format = "j F Y" if translation.get_language() == "en" else "DATE_FORMAT"
-    day = formats.date_format(moment.date(), date_format)
-    return f"{day} {moment:%H:%M}" if "T" in published else day

@@ -1,7 +1,7 @@
 """The routes of a desk. Each view is called with the desk and the recognised participant."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -9,8 +9,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -18,13 +18,23 @@ from studies.corpus import InputError
 from studies.corpus.criteria import as_number
 from studies.corpus.questionnaire import BEFORE
 from studies.desk import answers, pages
+from studies.desk.articles import articles_response
 from studies.desk.base import Desk
 from studies.desk.entry import ARRIVED, COOKIE, recognise
 from studies.desk.language import speak_to_participant
 from studies.desk.late_work import void_reply
 from studies.desk.parting import decline_form, gone_reply
 from studies.desk.questionnaire import detour, questionnaire
-from studies.desk.work import clean_seconds, clean_text, clean_work, malformed
+from studies.desk.work import (
+    Fields,
+    clean_seconds,
+    clean_text,
+    clean_work,
+    fields_of,
+    malformed,
+    whole_number,
+    with_kept_moves,
+)
 from studies.models import Assignment, Note, Participant
 from studies.people.admission import needs_welcome, welcome
 from studies.people.consent import (
@@ -41,7 +51,6 @@ from studies.work.lock import locked
 View = Callable[..., HttpResponse]
 # Only this header tells a page that its work is stored: a proxy's own "200 OK" does not.
 SAVED = {"Ordinate-Saved": "yes"}
-_LONGEST_STAMP = 15
 
 
 def desk_urls(desk: Desk) -> list[URLPattern]:
@@ -53,6 +62,7 @@ def desk_urls(desk: Desk) -> list[URLPattern]:
         ("<int:number>/", "task", task),
         ("<int:number>/draft/", "draft", draft),
         ("<int:number>/note/", "note", note),
+        ("<int:number>/articles/<slug:digest>/", "articles", articles),
     ]
     return [
         path(f"<int:person>/{route}", for_participant(desk, view), name=name)
@@ -62,7 +72,7 @@ def desk_urls(desk: Desk) -> list[URLPattern]:
 
 def for_participant(desk: Desk, view: View) -> View:
     @login_not_required
-    @never_cache
+    @_unstored
     @speak_to_participant
     @wraps(view)
     def guarded(request: HttpRequest, person: int, **arguments: Any) -> HttpResponse:
@@ -89,10 +99,25 @@ def for_participant(desk: Desk, view: View) -> View:
             if isinstance(error, InputError):
                 return JsonResponse({"error": str(error)}, status=422)
             raise
+        if sends_work or view is articles:
+            return response
         # A page that was built meanwhile would say that there is no work.
-        return response if sends_work else _gone(request, desk, person, False) or response
+        return _gone(request, desk, person, False) or response
 
     return guarded
+
+
+def _unstored(view: View) -> View:
+    """`never_cache`, but for a reply that says itself how long it may be kept."""
+
+    @wraps(view)
+    def marked(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        response = view(request, **arguments)
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
+        return response
+
+    return marked
 
 
 def _gone(request: HttpRequest, desk: Desk, person: int, sends_work: bool) -> HttpResponse | None:
@@ -114,7 +139,7 @@ def next_task(request: HttpRequest, desk: Desk, participant: Participant) -> Htt
         handed = hand_out(participant=participant, role=desk.role, start=desk.start)
     if handed is None:
         return _start_page(request, desk, participant)
-    return pages.desk_page(request, desk, handed)
+    return pages.whole_page(request, desk, pages.desk_context(desk, handed))
 
 
 def _start_page(request: HttpRequest, desk: Desk, participant: Participant) -> HttpResponse:
@@ -164,52 +189,95 @@ def answer_list(request: HttpRequest, desk: Desk, participant: Participant) -> H
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def task(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
-    assignment = _own(desk, participant, number)
     if request.method == "POST":
-        work, stamp = clean_work(desk, assignment, request.POST.get("work", "")), _stamp(request)
-        store = partial(answers.submit, desk=desk, assignment=assignment, work=work, stamp=stamp)
-        return _move_on(request, desk, assignment, store)
+        return _submit(request, desk, participant, number)
+    assignment = _own(desk, participant, number)
     if is_open_to(participant) and needs_consent(participant):
         return redirect(f"{desk.role}:desk", participant.pk)
-    skipped = assignment.state == Assignment.State.SKIPPED
-    if skipped or not (answers.can_revise(assignment) or answers.has_feedback(assignment)):
+    if not (_can_work_on(assignment) or answers.has_feedback(assignment)):
         return redirect(f"{desk.role}:answers", participant.pk)
-    return pages.desk_page(request, desk, Handed(assignment, Agenda(participant, desk.role)))
+    handed = Handed(assignment, Agenda(participant, desk.role))
+    return pages.whole_page(request, desk, pages.desk_context(desk, handed))
+
+
+@require_safe
+def articles(
+    request: HttpRequest, desk: Desk, participant: Participant, number: int, digest: str
+) -> HttpResponse:
+    assignment = _own(desk, participant, number)
+    agreed = not (needs_consent(participant) or has_declined(participant))
+    if agreed and _can_work_on(assignment) and (shown := desk.articles(assignment)):
+        return articles_response(request, shown, digest)
+    return HttpResponse(status=404)
+
+
+def _can_work_on(assignment: Assignment) -> bool:
+    return assignment.state != Assignment.State.SKIPPED and answers.can_revise(assignment)
+
+
+def _submit(
+    request: HttpRequest, desk: Desk, participant: Participant, number: int
+) -> HttpResponse:
+    sent = fields_of(request)
+
+    def store() -> Assignment:
+        assignment = _own(desk, participant, number)
+        if "since" in sent:
+            raise malformed("since")
+        work = clean_work(desk, assignment, sent.get("work"))
+        answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(sent))
+        return assignment
+
+    return _move_on(request, desk, participant, sent, store)
 
 
 @require_POST
 def draft(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
-    assignment = _own(desk, participant, number)
-    work, stamp = clean_work(desk, assignment, request.POST.get("work", "")), _stamp(request)
-    answers.save_draft(assignment=assignment, work=work, stamp=stamp)
+    """With `since`, the work has only the later moves. 409 then asks for all of them."""
+    sent = fields_of(request)
+    with locked(participant.study_id):
+        assignment = _own(desk, participant, number)
+        work, stamp = clean_work(desk, assignment, sent.get("work")), _stamp(sent)
+        if "since" in sent:
+            if (whole := with_kept_moves(assignment, work, sent)) is None:
+                return HttpResponse(status=409)
+            work = whole
+        answers.save_draft(assignment=assignment, work=work, stamp=stamp)
     reply: dict[str, Any] = {"answered": bool(assignment.revision)}
     if assignment.draft_stamp > stamp:
         reply |= {"work": answers.current_work(desk, assignment), "stamp": assignment.draft_stamp}
+    # Two tabs may chance on one stamp, and only the one whose moves were stored can build on them.
+    elif "moves" in work and work["moves"] == (assignment.draft or {}).get("moves"):
+        reply["kept"] = len(work["moves"])
     return JsonResponse(reply, headers=SAVED)
 
 
 @require_POST
 def note(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
-    assignment = _own(desk, participant, number)
-    kind, reason = request.POST.get("kind", ""), request.POST.get("reason", "")
-    text = clean_text(request.POST.get("text", ""), "text").strip()
+    assignment, sent = _own(desk, participant, number), fields_of(request)
+    kind, reason = str(sent.get("kind")), str(sent.get("reason"))
+    text = clean_text(sent.get("text", ""), "text").strip()
     if kind not in Note.Kind.values:
         raise malformed("kind")
     if kind == Note.Kind.SKIP:
         # No answer will carry the comment. The page sends it, as its last draft may be late.
-        comment = request.POST.get("comment", (assignment.draft or {}).get("comment", ""))
+        comment = sent.get("comment", (assignment.draft or {}).get("comment", ""))
         parts = dict.fromkeys((text, clean_text(comment, "comment").strip()))
         text = "\n\n".join(part for part in parts if part)
     if reason not in pages.REASONS:
         raise InputError(_("Choose a reason."))
     if reason == "other" and not text:
         raise InputError(_("Say in a few words what is wrong."))
-    store = partial(answers.add_note, assignment=assignment, kind=kind, reason=reason, text=text)
+
+    def store() -> Assignment:
+        answers.add_note(assignment=assignment, kind=kind, reason=reason, text=text)
+        return assignment
+
     if kind == Note.Kind.SKIP:
-        if "seconds" in request.POST:
-            seconds = clean_seconds(as_number(request.POST["seconds"]))
+        if "seconds" in sent:
+            seconds = clean_seconds(as_number(str(sent["seconds"])))
             answers.keep_time(desk=desk, assignment=assignment, seconds=seconds)
-        return _move_on(request, desk, assignment, store)
+        return _move_on(request, desk, participant, sent, store)
     store()
     return HttpResponse(status=204, headers=SAVED)
 
@@ -220,38 +288,38 @@ def _own(desk: Desk, participant: Participant, number: int) -> Assignment:
     raise Http404
 
 
-def _stamp(request: HttpRequest) -> int:
-    sent = request.POST.get("stamp")
-    if sent is None:
-        return answers.stamp_now()
-    if not sent.isdecimal() or len(sent) > _LONGEST_STAMP:
-        raise malformed("stamp")
-    return int(sent)
+def _stamp(sent: Fields) -> int:
+    return whole_number(sent, "stamp") if "stamp" in sent else answers.stamp_now()
 
 
 def _move_on(
-    request: HttpRequest, desk: Desk, ended: Assignment, store: Callable[[], None]
+    request: HttpRequest,
+    desk: Desk,
+    participant: Participant,
+    sent: Fields,
+    store: Callable[[], Assignment],
 ) -> HttpResponse:
     """The desk gets its next task in the same response. Work sent from elsewhere needs none."""
-    if not getattr(request, "htmx", False):
-        store()
-        return HttpResponse(status=204, headers=SAVED)
-    handing_out = False
+    # A page of release 1.0.0 names no frame, and swaps in the whole desk.
+    at_desk = "frame" in sent or request.META.get("HTTP_HX_REQUEST") == "true"
+    ended = None
     try:
         # One transaction, so that the disk is waited for once.
-        with locked(ended.participant.study_id):
-            store()
-            handing_out = True
-            handed = _following(desk, ended)
+        with locked(participant.study_id):
+            ended = store()
+            handed = _following(desk, ended) if at_desk else None
     except Exception:
         # A fault in handing out must not cost the answer that was rolled back with it.
-        if handing_out:
-            store()
+        if ended and at_desk:
+            with locked(participant.study_id):
+                store()
         raise
-    response = pages.desk_page(request, desk, handed, fragment=True)
-    for name, value in SAVED.items():
-        response[name] = value
-    return response
+    if handed is None:
+        return HttpResponse(status=204, headers=SAVED)
+    context = pages.desk_context(desk, handed)
+    if "frame" in sent:
+        return JsonResponse(pages.change_from(str(sent["frame"]), desk, context), headers=SAVED)
+    return HttpResponse(pages.desk_alone(context | {"inline": True}), headers=SAVED)
 
 
 def _following(desk: Desk, ended: Assignment) -> Handed:

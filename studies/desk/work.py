@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from studies.corpus import InputError
@@ -12,18 +13,42 @@ from studies.desk.sheet import sheet_of
 from studies.models import Assignment, Role, Topic
 
 LONGEST_COMMENT = 5000
+# As in the page, which records no more.
+MOST_MOVES = 2000
 _MOST_SECONDS = 10**8
+_MOST_DIGITS = 15
+
+Fields = dict[str, Any]
 
 
 def malformed(key: str) -> InputError:
     return InputError(_("The page sent a wrong value for “%(key)s”. Reload it.") % {"key": key})
 
 
-def clean_work(desk: Desk, assignment: Assignment, sent: str) -> Work:
+def fields_of(request: HttpRequest) -> Fields:
+    """Of a JSON body, or of a form as release 1.0.0 sends it, in which only `work` is JSON."""
     try:
-        work = json.loads(sent)
+        if request.content_type == "application/json":
+            fields = json.loads(request.body)
+        else:
+            fields = request.POST.dict()
+            if "work" in fields:
+                fields["work"] = json.loads(fields["work"])
     except (ValueError, RecursionError):
         raise malformed("work") from None
+    if not isinstance(fields, dict):
+        raise malformed("work")
+    return fields
+
+
+def whole_number(sent: Fields, key: str) -> int:
+    digits = str(sent.get(key))
+    if not digits.isdecimal() or len(digits) > _MOST_DIGITS:
+        raise malformed(key)
+    return int(digits)
+
+
+def clean_work(desk: Desk, assignment: Assignment, work: object) -> Work:
     if not isinstance(work, dict):
         raise malformed("work")
     seen = topic_seen(assignment, work)
@@ -35,6 +60,20 @@ def clean_work(desk: Desk, assignment: Assignment, sent: str) -> Work:
         "comment": clean_text(work.get("comment", ""), "comment"),
         **version_of(seen),
     }
+
+
+def with_kept_moves(assignment: Assignment, work: Work, sent: Fields) -> Work | None:
+    """Work that has only the moves since the draft stamped `since`, which had `kept`, made whole.
+
+    None if that is not the stored draft.
+    """
+    since, kept = whole_number(sent, "since"), whole_number(sent, "kept")
+    earlier = (assignment.draft or {}).get("moves")
+    if earlier is None or (since, kept) != (assignment.draft_stamp, len(earlier)):
+        return None
+    if len(work["moves"]) > max(0, MOST_MOVES - kept):
+        raise malformed("moves")
+    return work | {"moves": earlier + work["moves"]}
 
 
 def version_of(topic: Topic) -> Work:

@@ -157,6 +157,7 @@ WHO_MAY = {
     "annotator:task": may(ANNOTATOR, person="annotator", number="ordering_turn"),
     "annotator:draft": may(ANNOTATOR, person="annotator", number="ordering_turn"),
     "annotator:note": may(ANNOTATOR, person="annotator", number="ordering_turn"),
+    "annotator:articles": may(ANNOTATOR, person="annotator", number="ordering_turn"),
     "judge:desk": may(JUDGE, person="judge"),
     "judge:welcome": may(JUDGE, person="judge"),
     "judge:questionnaire": may(JUDGE, person="judge"),
@@ -164,6 +165,7 @@ WHO_MAY = {
     "judge:task": may(JUDGE, person="judge", number="judging_turn"),
     "judge:draft": may(JUDGE, person="judge", number="judging_turn"),
     "judge:note": may(JUDGE, person="judge", number="judging_turn"),
+    "judge:articles": may(JUDGE, person="judge", number="judging_turn"),
     "annotator-withdrawal": may(ANNOTATOR, person="annotator"),
     "judge-withdrawal": may(JUDGE, person="judge"),
     # API

@@ -6,9 +6,10 @@ to the questions, and `breaks`, the marked joins of each text.
 
 from typing import Any
 
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from evaluation.judging.desk.board import board_context
+from evaluation.judging.desk.board import articles_shown, board_context
 from evaluation.judging.desk.deal import Start, deal, questions_of
 from evaluation.judging.desk.feedback import practice_columns
 from evaluation.judging.desk.questions import Question, Questions
@@ -16,6 +17,7 @@ from evaluation.models import Grade, Ranking
 from studies.corpus import InputError
 from studies.corpus.criteria import RANKING, SCALE
 from studies.desk.answers import add_note
+from studies.desk.articles import Articles
 from studies.desk.base import Column, Desk, Work
 from studies.desk.work import list_of, malformed
 from studies.models import Assignment, Note, Role
@@ -99,6 +101,13 @@ class JudgingDesk(Desk):
         task = assignment.task
         asked = self.questions(assignment)
         return board_context(assignment.participant.study, task.pool.round, task.shown_topic, asked)
+
+    def facts(self, context: dict[str, Any]) -> dict[str, Any]:
+        return {"board": render_to_string("evaluation/desk/board.html", context)}
+
+    def articles(self, assignment: Assignment) -> Articles | None:
+        study, task = assignment.participant.study, assignment.task
+        return articles_shown(study, task.pool.round, task.shown_topic, self.questions(assignment))
 
     def comparison(self, assignment: Assignment) -> list[Column]:
         asked = questions_of(assignment, named=True)

@@ -15,7 +15,8 @@ from evaluation.judging.desk.questions import FIRST, TIE, Question, Questions
 from evaluation.judging.texts import Text, text_name
 from evaluation.models import Round
 from studies.corpus.criteria import FOUR_GRADES, PAIR, RANKING, SCALE, Criterion, Level, number_text
-from studies.desk.sheet import Script, sheet_of, sources_of
+from studies.desk.articles import Articles, articles_of
+from studies.desk.sheet import Script, sheet_of
 from studies.models import Study, Topic
 
 # The letters that fit in one row of buttons on a phone.
@@ -65,16 +66,15 @@ def board_context(study: Study, round_: Round, topic: Topic, asked: Questions) -
             panel.texts.append({"place": place, "name": heading_of(place)} | content)
             printed.add(place)
 
-    has_sources = round_.sources and (asked.reorderings or bool(sheet_of(topic).documents))
     grades_orders = asked.reorderings and tuple(asked.criteria) == (FOUR_GRADES,)
     compares_only = all(each.kind != SCALE for each in asked.criteria)
     heading = _("Compare the texts") if compares_only else _("Judge each text")
     heading = _("Grade the order of each text") if grades_orders else heading
     only_texts = all(each.kind == SCALE for each in asked.criteria)
     markable = asked.reorderings and len(asked.texts) > 1
-    script = Script(study.language)
+    paging = (round_.layout, only_texts, len(pages) > 1)
     return {
-        "variant": (paged, heading, markable, has_sources, only_texts, len(pages) > 1),
+        "variant": (paging, heading, asked.reorderings, markable),
         "layout": round_.layout,
         "heading": heading,
         "reorderings": asked.reorderings,
@@ -86,8 +86,14 @@ def board_context(study: Study, round_: Round, topic: Topic, asked: Questions) -
         "only_texts": only_texts,
         "nothing_asked": not asked.questions,
         "instructions": study.judging_instructions,
-        "sources": sources_of(topic, script, marks=asked.reorderings) if has_sources else None,
+        "articles": articles_shown(study, round_, topic, asked),
     }
+
+
+def articles_shown(study: Study, round_: Round, topic: Topic, asked: Questions) -> Articles | None:
+    if round_.sources and (asked.reorderings or sheet_of(topic).documents):
+        return articles_of(topic, Script(study.language), marks=asked.reorderings)
+    return None
 
 
 def heading_of(place: int) -> str:

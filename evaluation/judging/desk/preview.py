@@ -99,11 +99,9 @@ def preview_desk(
         pk=0, task=task, participant=Participant(pk=0, study=study), role=desk.role
     )
     home = reverse("trial", args=[study.slug, PREVIEW])
-    context = pages.frame_context(study, home, Standing(0, 1))
-    context["connection"]["shelf"] = ""
-    context |= pages.task_context(desk, assignment, home) | {"trial": True, "preview": True}
+    context = pages.trial_context(desk, assignment, home, Standing(0, 1))
     get_token(request)
-    return pages.render_desk(request, desk, desk.task_template, context, fragment=False)
+    return pages.whole_page(request, desk, context | {"trial": True, "preview": True})
 
 
 def _samples(study: Study, topic: Topic) -> Sequence[Sample]:
