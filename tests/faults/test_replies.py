@@ -88,3 +88,12 @@ def test_a_bug_is_not_passed_off_as_an_outage(bug):
     with pytest.raises(Error) as raised:
         connection.cursor().execute(bug)
     assert outage_behind(raised.value) is None
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="only PostgreSQL has poolers")
+def test_a_missing_cursor_is_put_down_to_a_pooler_unless_a_bug_came_first():
+    with pytest.raises(Error) as raised:
+        connection.cursor().execute("CLOSE gone")
+    assert "ORDINATE_POOLER=transaction" in outage_behind(raised.value).detail
+    raised.value.__cause__.__context__ = KeyError("a bug")
+    assert outage_behind(raised.value) is None
