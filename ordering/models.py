@@ -59,6 +59,23 @@ class Losses(models.Model):
     by_expert = models.JSONField()
 
 
+class StoredAnalysis(models.Model):
+    """A topic's analysed text. It can be made again, so backups leave it out."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="analyses")
+    # A parser's dependencies, or else the analyser's tokens.
+    parsed = models.BooleanField()
+    # Names the text, the language and the analyser; with any other, the row is made again.
+    digest = models.CharField(max_length=64)
+    # From `Analysis.pack`.
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["topic", "parsed"], name="one_analysis_per_topic")
+        ]
+
+
 class StoredCorpus(models.Model):
     """A researcher's articles for the transition model: an upload, or the counts learned."""
 

@@ -1,9 +1,11 @@
 """The worker's run that learns from people's orderings."""
 
+import gc
 import hashlib
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotator.records import (
@@ -13,16 +15,20 @@ from annotator.records import (
     current_selections,
     places_of,
 )
-from ordering.learning.material import material_for, transition_basis
-from ordering.methods import Material, order_topics
-from ordering.methods.hedge import HEDGE_EXPERTS, ordering_losses
+from ordering.learning.material import StoredMaterial, material_for, transition_basis
+from ordering.methods import METHODS, Material, Method, order_topics
+from ordering.methods.ensemble.evidence import evidence_of
+from ordering.methods.experts import EXPERTS
+from ordering.methods.experts.bollegala import PROBABILISTIC
+from ordering.methods.hedge import HEDGE_EXPERTS, ordering_losses, recall_losses
 from ordering.methods.registry import retrained_methods
 from ordering.models import Losses, MethodOrdering
+from ordering.text.registry import analyser_edition
 from studies import corpus
 from studies.corpus.selections import extract_id, selection_topic
 from studies.corpus.version import VERSION
 from studies.models import Extract, Study
-from studies.records import BATCH, load_study, load_topics
+from studies.records import load_study, load_topics
 from studies.runs.queue import Progress, request_run
 from studies.work.lock import locked
 
@@ -31,19 +37,24 @@ LEARN = "learn"
 TRAIN = "train"
 SEED = 0
 STUDIES_KEPT = 2
+# A write holds up the desks, so it has few rows.
+ROWS_PER_WRITE = 100
 
 
-@dataclass(frozen=True)
+@dataclass
 class AnalysedText:
     basis: str
     # Without answers, by primary key.
     topics: Mapping[int, corpus.Topic]
-    material: Material
+    material: StoredMaterial
     # Of the topics, by primary key, from before their text was read.
     digests: Mapping[int, str]
+    measured: bool = False
+    # By method, for those that learn nothing and so give the same orders for as long as the text.
+    fixed_orders: dict[Method, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
 
 
-# By study, the least recently used first. Analysing the text is the slow part of a run.
+# By study, the least recently used first. Measuring the topics is the slow part of a run.
 _kept: dict[int, AnalysedText] = {}
 
 
@@ -61,6 +72,11 @@ def learn(*, study: Study, progress: Progress) -> dict[str, int]:
     text = analysed_text(study)
     text.material.progress = progress
     try:
+        if has_extracts and not text.measured:
+            # The methods that read no words need nothing that the study may lack.
+            with suppress(corpus.InputError):
+                _measure(study, text)
+            text.measured = True
         losses = sum(_update_losses(study, text, kind) for kind in ("ordering", "selection"))
         if not has_extracts:
             return {"losses": losses, "orders": 0}
@@ -81,15 +97,23 @@ def analysed_text(study: Study) -> AnalysedText:
         study.topics.filter(withdrawn="").values_list("pk", "key", "group", "purpose", "digest")
     )
     # All of these count: the probabilistic expert learns from all the study's articles.
-    identity = json.dumps([VERSION, HEDGE_EXPERTS, study.language, transition_basis(study), rows])
+    analyser = analyser_edition(study.language)
+    identity = json.dumps(
+        [VERSION, HEDGE_EXPERTS, study.language, analyser, transition_basis(study), rows]
+    )
     basis = hashlib.sha256(identity.encode()).hexdigest()
     text = _kept.pop(study.pk, None)
     if text is None or text.basis != basis:
+        if text:
+            # Freed before its successor is read. Its topics refer back to it.
+            text = None
+            gc.collect()
         # A topic that has come since is left to the run that its import asked for.
         listed = {row[0]: row[-1] for row in rows}
         topics = {pk: topic for pk, topic in load_topics(study).items() if pk in listed}
         material = material_for(study, load_study(study, topics.values()))
         text = AnalysedText(basis, topics, material, listed)
+        _recall_losses(study, text)
     _kept[study.pk] = text
     for oldest in list(_kept)[:-STUDIES_KEPT]:
         del _kept[oldest]
@@ -103,6 +127,32 @@ def with_answers(study: Study, text: AnalysedText) -> corpus.Study:
         for pk, topic in text.topics.items()
     ]
     return load_study(study, topics)
+
+
+def _measure(study: Study, text: AnalysedText) -> None:
+    """All that the usual methods need of the words, so that the words need not stay in memory."""
+    material = text.material
+    topics = [material.topic(topic.id) for topic in text.topics.values() if topic.extracts]
+    # Where people pick their own sentences, each answer has to be measured.
+    release = material.release if not study.picks else lambda part: None
+    for topic in material.track("Looking up pairs of words", topics):
+        PROBABILISTIC.about(topic)
+    release("transitions")
+    for topic in material.track("Measuring the topics", topics):
+        for name in HEDGE_EXPERTS:
+            EXPERTS[name].about(topic)
+        if len(topic) > 1:
+            evidence_of(topic)
+    release("analyser")
+
+
+def _recall_losses(study: Study, text: AnalysedText) -> None:
+    scored = current_orderings(study).filter(losses__basis=text.basis)
+    for pk, order, losses in scored.values_list(
+        "assignment__task__topic", "order", "losses__by_expert"
+    ):
+        if pk in text.topics:
+            recall_losses(text.material, text.topics[pk].id, order, losses)
 
 
 def _update_losses(study: Study, text: AnalysedText, kind: str) -> int:
@@ -119,9 +169,9 @@ def _update_losses(study: Study, text: AnalysedText, kind: str) -> int:
             losses = ordering_losses(text.material, ordered.id, order)
             pairs = () if losses is None else zip(HEDGE_EXPERTS, losses.tolist(), strict=True)
             new.append(Losses(basis=text.basis, by_expert=dict(pairs), **{f"{kind}_id": pk}))
-    for start in range(0, len(new), BATCH):
+    for start in range(0, len(new), ROWS_PER_WRITE):
         Losses.objects.bulk_create(
-            new[start : start + BATCH],
+            new[start : start + ROWS_PER_WRITE],
             update_conflicts=True,
             unique_fields=[kind],
             update_fields=["basis", "by_expert"],
@@ -141,12 +191,15 @@ def _as_ordering(
 
 
 def _update_orders(study: Study, data: corpus.Study, text: AnalysedText, method: str) -> int:
+    orders = text.fixed_orders.get(METHODS[method])
     try:
-        orders = order_topics(data, method, seed=SEED, material=text.material)
+        orders = orders or order_topics(data, method, seed=SEED, material=text.material)
     except corpus.InputError:
         # The study lacks what this method needs. Orders from before that must not stay on show.
         MethodOrdering.objects.filter(method=method, topic__study=study).delete()
         return 0
+    if not METHODS[method].learns:
+        text.fixed_orders[METHODS[method]] = orders
     return store_orders(study, text, method, orders)
 
 
@@ -165,8 +218,8 @@ def store_orders(
         for pk, topic in text.topics.items()
         if stored.get(pk) != list(orders[topic.id])
     ]
-    for start in range(0, len(changed), BATCH):
-        batch = changed[start : start + BATCH]
+    for start in range(0, len(changed), ROWS_PER_WRITE):
+        batch = changed[start : start + ROWS_PER_WRITE]
         with locked(study.pk):
             if not wanted():
                 break

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,14 @@ from ordering.methods.framework.material import (
     training_for,
 )
 from ordering.methods.framework.method import Method, Option, Orderer, names_among, one_of
-from ordering.methods.framework.search import greedy_order
+from ordering.methods.framework.search import GreedySearch
 from studies.corpus import InputError, Study
 
 # The paper's five. Experts registered for other methods do not join them.
 HEDGE_EXPERTS = ("chronology", "probabilistic", "topical-closeness", "precedence", "succession")
 BETA = 0.5
+# Every float is a whole number of these parts of 1.
+_UNITS = 2**1074
 
 _VARIANTS = {expert.name: expert for expert in (*BY_DAYS.values(), *BY_FREQUENCY.values())}
 
@@ -60,6 +62,14 @@ def ordering_losses(
     return topic.keep((ordering_losses, tuple(order), tuple(experts)), compute)
 
 
+def recall_losses(
+    material: Material, topic_id: str, order: Sequence[str], losses: Mapping[str, float]
+) -> None:
+    """Give `ordering_losses` what it found earlier on the same text, by the expert's name."""
+    for name, value in losses.items():
+        material.topic(topic_id).keep((loss, name, tuple(order)), partial(float, value))
+
+
 def loss(preferences: Preferences, order: list[int]) -> float:
     """The mean of 1 − PREF(u, v, Q) over all u before v, where Q is what precedes u."""
     agreement = sum(
@@ -89,13 +99,15 @@ class LearnedWeights:
     def __init__(self, training: Training, experts: Sequence[str] = HEDGE_EXPERTS) -> None:
         self._training = training
         self._experts = experts
-        # Exact fractions: subtracting floats would leave a trace of the group that is left out.
-        nothing = np.array([Fraction(0)] * len(experts))
+        # Whole numbers: subtracting floats would leave a trace of the group that is left out.
+        nothing = np.zeros(len(experts), object)
         self._by_group: dict[str | None, np.ndarray] = defaultdict(nothing.copy)
         for example in training.material.track("Learning from orderings", training.examples):
             losses = ordering_losses(training.material, example.topic_id, example.order, experts)
             if losses is not None:
-                self._by_group[example.group] += np.array([Fraction(value) for value in losses])
+                self._by_group[example.group] += np.array(
+                    [*map(_in_units, losses.tolist())], object
+                )
         self._total = sum(self._by_group.values(), nothing)
 
     def for_group(self, group: str) -> dict[str, float]:
@@ -105,7 +117,13 @@ class LearnedWeights:
         return self._after(self._total)
 
     def _after(self, summed: np.ndarray) -> dict[str, float]:
-        return dict(zip(self._experts, weights_after(summed.astype(float)).tolist(), strict=True))
+        weights = weights_after((summed / _UNITS).astype(float))
+        return dict(zip(self._experts, weights.tolist(), strict=True))
+
+
+def _in_units(value: float) -> int:
+    numerator, denominator = value.as_integer_ratio()
+    return numerator * _UNITS // denominator
 
 
 def total_preferences(topic: TopicText, weights: Mapping[str, float]) -> Preferences:
@@ -140,9 +158,14 @@ def chosen_experts(
 
 def _prepare(training: Training, **settings: Any) -> Orderer:
     learned = LearnedWeights(training, chosen_experts(**settings))
-    return lambda topic, generator: greedy_order(
-        len(topic), total_preferences(topic, learned.for_group(topic.group)), generator
-    )
+
+    def order(topic: TopicText, generator: np.random.Generator) -> list[int]:
+        weights = learned.for_group(topic.group)
+        votes = [_expert(name).about(topic) for name in weights]
+        search = topic.keep(GreedySearch, lambda: GreedySearch(len(topic)))
+        return search.order(votes, np.array(list(weights.values())), generator)
+
+    return order
 
 
 HEDGE = Method(

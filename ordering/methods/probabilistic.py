@@ -35,7 +35,7 @@ def transition_scores(topic: TopicText, *, all_terms: bool = False) -> np.ndarra
     if all_terms:
         sentences, model = _all_terms(material, texts), _model_of_all_terms(material)
     else:
-        sentences, model = material.transition_features(texts), material.transitions
+        sentences, model = material.extract_features(topic), material.transitions
     scores = model.mean_log_probabilities(sentences)
     has_features = np.array([bool(features) for features in sentences], dtype=bool)
     known = np.outer(has_features, has_features) & ~np.eye(len(topic), dtype=bool)

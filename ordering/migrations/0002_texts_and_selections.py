@@ -31,6 +31,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="StoredAnalysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("parsed", models.BooleanField()),
+                ("digest", models.CharField(max_length=64)),
+                ("data", models.BinaryField()),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="analyses",
+                        to="studies.topic",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("topic", "parsed"), name="one_analysis_per_topic"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="SystemText",
             fields=[
                 (

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from importlib import metadata
 from importlib.resources import files
 from itertools import chain, pairwise
 from typing import Any, Literal, NamedTuple, Protocol
@@ -44,7 +45,7 @@ class Analyser(Protocol):
         """Their lemmas, without stop words. Where there is no tagger, every content word counts."""
 
 
-def _nouns_and_verbs(tokens: Iterable[Token], tagged: bool) -> list[str]:
+def nouns_and_verbs_among(tokens: Iterable[Token], tagged: bool) -> list[str]:
     return [
         lemma
         for _, lemma, word_class, stop in tokens
@@ -60,6 +61,9 @@ class WordAnalyser(ABC):
     def __init__(self) -> None:
         self._token = lru_cache(CACHED_WORDS)(self.read_word)
         self._chunk = lru_cache(CACHED_WORDS)(self._read_chunk)
+        self._opening_chunk = lru_cache(CACHED_WORDS)(
+            partial(self._read_chunk, opens_sentence=True)
+        )
         self._tokens = lru_cache(CACHED_SENTENCES)(self._read_sentence)
 
     @abstractmethod
@@ -69,21 +73,21 @@ class WordAnalyser(ABC):
         return self._tokens(sentence)
 
     def nouns_and_verbs(self, sentence: str) -> frozenset[str]:
-        # Background articles are read through here. No word spans a space, so one look-up for each
-        # chunk between spaces replaces the search for words.
-        first, *rest = sentence.split() or [""]
-        if not (opening := self._tokens(first)):
-            opening, rest = self._tokens(sentence), []
-        lemmas = _nouns_and_verbs(opening, self.has_word_classes)
-        return frozenset(chain(lemmas, *map(self._chunk, rest)))
-
-    def _read_chunk(self, chunk: str) -> tuple[str, ...]:
-        tokens = [self._token(word, False) for word in split_words(chunk)]
-        return tuple(_nouns_and_verbs(tokens, self.has_word_classes))
+        return frozenset(
+            nouns_and_verbs_among(self._read_sentence(sentence), self.has_word_classes)
+        )
 
     def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
-        token = self._token
-        return tuple([token(word, not index) for index, word in enumerate(split_words(sentence))])
+        # No word spans a space, so a look-up for each chunk between spaces replaces the search.
+        chunks = iter(sentence.split())
+        for chunk in chunks:
+            if opening := self._opening_chunk(chunk):
+                return (*opening, *chain.from_iterable(map(self._chunk, chunks)))
+        return ()
+
+    def _read_chunk(self, chunk: str, opens_sentence: bool = False) -> tuple[Token, ...]:
+        words = enumerate(split_words(chunk))
+        return tuple([self._token(word, opens_sentence and not index) for index, word in words])
 
 
 class SentenceAnalyser(ABC):
@@ -101,7 +105,7 @@ class SentenceAnalyser(ABC):
         return self._tokens(sentence)
 
     def nouns_and_verbs(self, sentence: str) -> frozenset[str]:
-        return frozenset(_nouns_and_verbs(self._tokens(sentence), tagged=True))
+        return frozenset(nouns_and_verbs_among(self._tokens(sentence), tagged=True))
 
     def _read_sentence(self, sentence: str) -> tuple[Token, ...]:
         # The taggers take UTF-8, which has no place for half a surrogate pair.
@@ -147,6 +151,14 @@ def split_words(sentence: str) -> list[str]:
         else:
             words += [first + second for first, second in pairwise(character.findall(run))] or [run]
     return words
+
+
+def with_version(name: str) -> str:
+    """The name, and its version if it is an installed package."""
+    try:
+        return name and f"{name} {metadata.version(name)}"
+    except (metadata.PackageNotFoundError, ValueError):
+        return name
 
 
 def missing_extra(purpose: str, extra: str) -> InputError:

@@ -5,12 +5,12 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from importlib import metadata
 from typing import Any
 
-from ordering.text.analyser import missing_extra
+from ordering.text.analyser import missing_extra, with_version
 from ordering.text.registry import primary_subtag
 from studies.corpus import InputError
+from studies.corpus.version import VERSION
 
 VARIABLE = "ORDINATE_SPACY_MODEL"
 # A parser's memory grows with the sentence, and spaCy's Japanese has Sudachi's limit.
@@ -23,12 +23,12 @@ _MODIFYING = frozenset({"amod", "compound", "nmod", "poss", "nk", "flat"})
 
 def configured_model() -> str:
     """The model named in the environment, with its version where it is a package."""
-    if not (name := os.environ.get(VARIABLE, "").strip()):
-        return ""
-    try:
-        return f"{name} {metadata.version(name)}"
-    except (metadata.PackageNotFoundError, ValueError):
-        return name
+    return with_version(os.environ.get(VARIABLE, "").strip())
+
+
+def parser_edition(name: str) -> str:
+    """Changes with the version of the model, of spaCy or of Ordinate."""
+    return f"{with_version(name)} {with_version('spacy')} {VERSION}"
 
 
 def model_for(language: str) -> str:

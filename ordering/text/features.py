@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ordering.text import Analyser
+from ordering.text import Analyser, Token
 from ordering.text.analyser import NOUN_OR_VERB
 from ordering.text.dependencies import parser_named
 
@@ -21,10 +21,13 @@ def word_counts(analyser: Analyser, *sentences: str) -> Counter[str]:
 
 
 def _content(analyser: Analyser, sentence: str) -> list[str]:
-    untagged = not analyser.has_word_classes
+    return content_among(analyser.tokens(sentence), analyser.has_word_classes)
+
+
+def content_among(tokens: Iterable[Token], tagged: bool) -> list[str]:
     return [
-        lemma if untagged or word_class in NOUN_OR_VERB else text
-        for text, lemma, word_class, stop in analyser.tokens(sentence)
+        lemma if not tagged or word_class in NOUN_OR_VERB else text
+        for text, lemma, word_class, stop in tokens
         if not stop
     ]
 

@@ -9,14 +9,20 @@ a few first words at a time. So every count is exact before any rare pair is dro
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from ordering.text.analysis import Analysis, Passage, Rows, spans
 from ordering.text.features import incidence, vocabulary_of
 from studies.corpus import InputError
 
-# The number of pairs worked on at once, which bounds the memory beside the result.
-BATCH = 8_000_000
+# The number of pairs worked on at once, which bounds the memory beside the result, and keeps
+# the work in the processor's cache.
+BATCH = 250_000
+# One search through the text finds the places of first words that begin this many batches.
+BATCHES_PER_SEARCH = 64
 # Beyond this many distinct pairs the rarest are dropped. Each takes 12 bytes.
 MOST_PAIRS = 10_000_000
 # Words first met after this many others are passed over.
@@ -56,14 +62,24 @@ class PairCounts:
 
     def lookup(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
         """At [i, j], how often after[j] followed before[i]; 0 for an unseen or dropped pair."""
-        counts = np.zeros((before.size, after.size), dtype=self.counts.dtype)
-        if self.keys.size:
-            # A search for keys in rising order stays in the processor's cache.
-            rows, columns = before.argsort(), after.argsort()
-            keys = _pair_keys(before[rows], after[columns])
-            places = np.minimum(np.searchsorted(self.keys, keys), self.keys.size - 1)
-            counts[np.ix_(rows, columns)] = self.counts[places] * (self.keys[places] == keys)
+        if not self.keys.size:
+            return np.zeros((before.size, after.size), dtype=self.counts.dtype)
+        # A search for rising keys, among one first word's, stays in the processor's cache.
+        columns = after.argsort()
+        keys = _pair_keys(before, after[columns])
+        starts, ends = self._starts[before], self._starts[before + 1]
+        places = np.empty(keys.shape, dtype=np.intp)
+        for row, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+            places[row] = self.keys[start:end].searchsorted(keys[row])
+        places = np.minimum(places + starts[:, None], self.keys.size - 1)
+        counts = np.empty(keys.shape, dtype=self.counts.dtype)
+        counts[:, columns] = self.counts[places] * (self.keys[places] == keys)
         return counts
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        """Where each first word's keys begin."""
+        return self.keys.searchsorted(np.arange(self.as_first.size + 1) << 32)
 
     def batches(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """All kept pairs, as arrays of first words, second words and counts."""
@@ -76,79 +92,165 @@ def count_pairs(
     documents: Iterable[Sequence[frozenset[str]]],
     progress: Callable[[str, int, int], None] | None = None,
 ) -> PairCounts:
-    text = _NumberedText(documents)
-    size = len(text.vocabulary) + 1
+    text = _NumberedText()
+    for document in documents:
+        text.add(document)
+    return _count(text, progress)
+
+
+def count_analysed_pairs(
+    analysis: Analysis,
+    documents: Iterable[Passage],
+    progress: Callable[[str, int, int], None] | None = None,
+) -> PairCounts:
+    """As `count_pairs` on the documents' nouns and verbs, with no step for each word."""
+    text, waiting = _NumberedText(), iter(documents)
+    gap = Rows(np.empty(0, np.int32), np.zeros(1, np.int32))
+    while some := list(islice(waiting, 50)):
+        tokens = Rows.joined(part for each in some for part in (analysis.of_passage(each), gap))
+        text.add_sets(analysis.noun_and_verb_sets(tokens), analysis.words)
+    return _count(text, progress)
+
+
+def _count(text: "_NumberedText", progress: Callable[[str, int, int], None] | None) -> PairCounts:
+    as_first, as_second = text.pairs_by_word()
     frequencies = np.zeros(LAST_TALLIED + 2, dtype=np.int64)
-    as_first, as_second = text.pairs_by_first_word(), np.zeros(size)
-    keys, counts, least = np.empty(0, np.int64), np.empty(0, np.uint32), 1
-    ranges = list(_ranges(as_first))
+    kept = _CommonestPairs(int(as_first.sum()))
+    ranges = list(_ranges(as_first, BATCH * BATCHES_PER_SEARCH))
     for done, (low, high) in enumerate(ranges):
         if progress:
             progress("Counting pairs of words", done, len(ranges))
-        new_keys, new_counts = np.unique(text.pairs(low, high), return_counts=True)
-        tallied = np.minimum(new_counts, LAST_TALLIED + 1)
-        frequencies += np.bincount(tallied, minlength=frequencies.size)
-        as_second += np.bincount(new_keys & 0xFFFFFFFF, new_counts, size)
-        often = new_counts >= least
-        keys = np.concatenate([keys, new_keys[often]])
-        counts = np.concatenate([counts, new_counts[often].astype(np.uint32)])
-        if keys.size > MOST_PAIRS:
-            least = int(np.partition(counts, -MOST_PAIRS - 1)[-MOST_PAIRS - 1]) + 1
-            often = counts >= least
-            keys, counts = keys[often], counts[often]
-    return PairCounts(text.vocabulary, keys, counts, least, frequencies[:-1], as_first, as_second)
+        for keys, counts in text.counted_pairs(low, as_first[low:high]):
+            tallied = np.minimum(counts, LAST_TALLIED + 1)
+            frequencies += np.bincount(tallied, minlength=frequencies.size)
+            kept.add(keys, counts)
+    keys, counts = kept.keys[: kept.size], kept.counts[: kept.size]
+    return PairCounts(
+        text.vocabulary, keys, counts, kept.least, frequencies[:-1], as_first, as_second
+    )
 
 
-def _ranges(pairs_by_word: np.ndarray) -> Iterator[tuple[int, int]]:
-    """Runs of word numbers that begin at most `BATCH` pairs, or else are one word long."""
-    before = np.concatenate([[0], np.cumsum(pairs_by_word)])
+class _CommonestPairs:
+    """Those seen `least` times or more, which rises so that they stay within `MOST_PAIRS`."""
+
+    def __init__(self, most: int) -> None:
+        # Room that is never written to takes no memory.
+        self.keys = np.empty(min(most, MOST_PAIRS), np.int64)
+        self.counts = np.empty(self.keys.size, np.uint32)
+        self.size, self.least = 0, 1
+
+    def add(self, keys: np.ndarray, counts: np.ndarray) -> None:
+        while self.size + np.count_nonzero(counts >= self.least) > MOST_PAIRS:
+            held = self.counts[: self.size]
+            rarest = counts[counts >= self.least].min(initial=held.min(initial=2**32 - 1))
+            self.least, self.size = int(rarest) + 1, 0
+            for start in range(0, held.size, BATCH):
+                some = held[start : start + BATCH]
+                self._append(self.keys[start:][: some.size], some)
+        self._append(keys, counts)
+
+    def _append(self, keys: np.ndarray, counts: np.ndarray) -> None:
+        often = np.flatnonzero(counts >= self.least)
+        room = slice(self.size, self.size + often.size)
+        self.keys[room], self.counts[room] = keys[often], counts[often]
+        self.size += often.size
+
+
+def _ranges(sizes: np.ndarray, most: int) -> Iterator[tuple[int, int]]:
+    """Runs of items whose sizes add up to `most` or less, or else are one item long."""
+    before = np.concatenate([[0], np.cumsum(sizes)])
     low = 0
-    while low < pairs_by_word.size:
-        high = max(int(np.searchsorted(before, before[low] + BATCH, "right")) - 1, low + 1)
+    while low < sizes.size:
+        high = max(int(np.searchsorted(before, before[low] + most, "right")) - 1, low + 1)
         yield low, high
         low = high
 
 
 class _NumberedText:
-    """All sentences end to end. An empty one follows each document, so no pair spans two."""
+    """All sentences end to end. An empty one follows each document, so no pair spans two.
 
-    def __init__(self, documents: Iterable[Sequence[frozenset[str]]]) -> None:
+    Words are numbered as they first appear, and by spelling within a sentence, so that they get
+    the same numbers in every process.
+    """
+
+    def __init__(self) -> None:
         self.vocabulary: dict[str, int] = {}
-        words, starts = array("I"), array("q", [0])
-        for document in documents:
-            for sentence in document:
-                words.extend(self._numbers(sentence))
-                starts.append(len(words))
-            starts.append(len(words))
-            if max(len(words), len(starts)) > MOST_WORDS:
-                raise InputError(
-                    f"The corpus has more than {MOST_WORDS:,} nouns and verbs. Use a part of it."
-                )
-        self._words = np.frombuffer(words, dtype=np.uintc)
-        self._starts = np.frombuffer(starts, dtype=np.int64)
+        # The first sentence is empty too, so that every word's has one before it.
+        self._words, self._starts = array("I"), array("q", [0, 0])
+        self._number_of = np.empty(0, np.uintc)
 
-    def pairs_by_first_word(self) -> np.ndarray:
-        totals = np.zeros(len(self.vocabulary) + 1)
-        for start in range(0, self._words.size, BATCH):
-            places = np.arange(start, min(start + BATCH, self._words.size))
-            totals += np.bincount(self._words[places], self._following(places)[1], totals.size)
-        return totals
+    def add(self, document: Sequence[frozenset[str]]) -> None:
+        for sentence in document:
+            self._words.extend(self._numbers(sentence))
+            self._starts.append(len(self._words))
+        self._starts.append(len(self._words))
+        self._check_size()
 
-    def pairs(self, low: int, high: int) -> np.ndarray:
-        """A key for each occurrence of a pair whose first word is in `range(low, high)`."""
-        places = np.flatnonzero((self._words >= low) & (self._words < high))
-        starts, lengths = self._following(places)
-        seconds = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-        seconds += np.arange(seconds.size)
-        keys = np.repeat(self._words[places].astype(np.int64) << 32, lengths)
-        keys |= self._words[seconds]
-        return keys
+    def add_sets(self, sets: Rows, spellings: Sequence[str]) -> None:
+        """Whole documents with their empty sentences, whose numbers are places in `spellings`."""
+        self._number_of = np.pad(self._number_of, (0, len(spellings) - self._number_of.size))
+        new = self._number_of[sets.numbers] == UNKNOWN
+        words, firsts = np.unique(sets.numbers[new], return_index=True)
+        sentences = sets.owners()[new][firsts].tolist()
+        met = zip(sentences, [spellings[word] for word in words], words, strict=True)
+        for _, spelling, word in sorted(met):
+            self._number_of[word] = self.vocabulary[spelling] = len(self.vocabulary) + 1
+        self._starts.frombytes((len(self._words) + sets.lengths.cumsum(dtype=np.int64)).tobytes())
+        self._words.frombytes(self._number_of[sets.numbers].tobytes())
+        self._check_size()
 
-    def _following(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The start and length of the sentence after the word at each place."""
-        sentences = np.searchsorted(self._starts, places, "right")
-        starts = self._starts[sentences]
-        return starts, self._starts[sentences + 1] - starts
+    def pairs_by_word(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many pairs each word is the first of, and the second."""
+        words, starts = self._arrays()
+        as_first, as_second = np.zeros((2, len(self.vocabulary) + 1))
+        lengths = np.diff(starts)
+        preceding, following = np.roll(lengths, 1), np.roll(lengths, -1)
+        for low, high in _ranges(lengths, BATCH):
+            some = words[starts[low] : starts[high]]
+            for totals, beside in ((as_first, following), (as_second, preceding)):
+                np.add.at(totals, some, np.repeat(beside[low:high] * 1.0, lengths[low:high]))
+        return as_first, as_second
+
+    def counted_pairs(self, low: int, sizes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Rising keys and their counts, for the words from `low` on, which begin `sizes` pairs."""
+        words, starts = self._arrays()
+        places = np.flatnonzero((words >= low) & (words < low + sizes.size))
+        # Each place as its word and the next sentence, in the order of the words.
+        places = np.sort(
+            words[places].astype(np.int64) << 32 | starts.searchsorted(places, "right")
+        )
+        width = len(self.vocabulary) + 1
+        for first, last in _ranges(sizes, BATCH):
+            start, end = places.searchsorted([low + first << 32, low + last << 32])
+            some = places[start:end]
+            sentences = some & 0xFFFFFFFF
+            begins = starts[sentences]
+            lengths = starts[sentences + 1] - begins
+            if sizes[first] > BATCH:
+                # One common word, whose followers are tallied in place.
+                counts = np.zeros(width, dtype=np.int64)
+                for a, b in _ranges(lengths, BATCH):
+                    np.add.at(counts, words[spans(begins[a:b], lengths[a:b])], 1)
+                cells = counts.nonzero()[0]
+                counts = counts[cells]
+            else:
+                # Narrow numbers are sorted twice as fast.
+                kind = np.promote_types(np.min_scalar_type((last - first) * width), np.uint32)
+                cells = np.repeat((((some >> 32) - low - first) * width).astype(kind), lengths)
+                cells += words[spans(begins, lengths)]
+                cells, counts = np.unique(cells, return_counts=True)
+            rows = cells // width
+            seconds = (cells - rows * width).astype(np.int64)
+            yield (rows.astype(np.int64) + low + first) << 32 | seconds, counts
+
+    def _arrays(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.frombuffer(self._words, np.uintc), np.frombuffer(self._starts, np.int64)
+
+    def _check_size(self) -> None:
+        if max(len(self._words), len(self._starts)) > MOST_WORDS:
+            raise InputError(
+                f"The corpus has more than {MOST_WORDS:,} nouns and verbs. Use a part of it."
+            )
 
     def _numbers(self, sentence: frozenset[str]) -> list[int]:
         known = self.vocabulary
@@ -157,7 +259,6 @@ class _NumberedText:
         except KeyError:
             if len(known) >= MOST_DISTINCT_WORDS:
                 return [known[word] for word in sentence if word in known]
-            # Sorted, so that new words get the same numbers in every process.
             return [known.setdefault(word, len(known) + 1) for word in sorted(sentence)]
 
 
@@ -194,9 +295,10 @@ class TransitionModel:
         freed, dropped = np.zeros(size), totals.copy()
         unseen_followers = np.full(size, followers.sum())
         for before, after, counts in pairs.batches():
-            freed += np.bincount(before, self._discount(counts), size)
-            dropped -= np.bincount(before, counts, size)
-            unseen_followers -= np.bincount(before, followers[after], size)
+            # In place, so that no sum depends on where a batch ends.
+            np.add.at(freed, before, self._discount(counts))
+            np.subtract.at(dropped, before, counts * 1.0)
+            np.subtract.at(unseen_followers, before, followers[after])
         # Pairs too rare to keep count as unseen, and bring their whole share with them.
         freed += dropped
         # A word with only trusted counts frees nothing, which would make new pairs impossible.

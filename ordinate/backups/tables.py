@@ -25,6 +25,7 @@ _TABLES_LEFT_OUT = {
     "auth_user_user_permissions",
     # Worked out again when asked for.
     "evaluation_keptresults",
+    "ordering_storedanalysis",
     # Promised to be gone within the hour.
     "ordinate_droppedtable",
     "ordinate_tablereading",

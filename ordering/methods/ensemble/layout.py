@@ -1,15 +1,13 @@
 """Where a topic's extracts, and sentences and words like theirs, stand in its articles."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ordering.methods.framework.dates import earlier_matrix, publication
 from ordering.methods.framework.material import TopicText
-from ordering.text.features import content_words, incidence, vocabulary_of
 
 
 @dataclass(frozen=True)
@@ -26,28 +24,30 @@ class Layout:
     def __init__(self, topic: TopicText) -> None:
         self.size = len(topic)
         documents = [document for document in topic.documents.values() if document.sentences]
-        analyser = topic.material.analyser
-        extracts = [content_words(analyser, extract.text) for extract in topic.extracts]
-        texts = [[content_words(analyser, s) for s in document.sentences] for document in documents]
-        sentences = [words for text in texts for words in text] or extracts
-        counts = Counter(word for words in sentences for word in words)
+        sentences, extracts = topic.content_of([s for each in documents for s in each.sentences])
+        counted = sentences if documents else extracts
+        total = counted.lengths.size
+        counts = np.bincount(counted.numbers, minlength=extracts.numbers.max(initial=0) + 1)
         # By the number of sentences that have the word.
-        rarity = np.log((len(sentences) + 1) / (np.arange(len(sentences) + 1) + 0.5))
+        rarity = np.log((total + 1) / (np.arange(total + 1) + 0.5))
 
-        vocabulary = vocabulary_of(extracts)
-        self.words = incidence(extracts, vocabulary)
-        self.rarity = rarity[[counts[word] for word in vocabulary]]
+        vocabulary = topic.material.analyser.vocabulary(extracts)
+        self.words = extracts.incidence(vocabulary)
+        self.rarity = rarity[counts[vocabulary]]
         vectors = self.words * self.rarity
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         self.similarity = vectors @ vectors.T
 
-        squares = (rarity**2).tolist()
+        # Each sentence's commonest words first, so that no sum follows the words' numbers.
+        owners = sentences.owners()
+        lacking = np.sort(owners << 32 | total - counts[sentences.numbers]) & 0xFFFFFFFF
+        squares = np.bincount(owners, (rarity**2)[total - lacking], sentences.lengths.size)
+        lengths = np.maximum(np.sqrt(squares), 1e-12)
+        incidence, weighted = sentences.incidence(vocabulary), vectors * self.rarity
         self.articles = []
-        for text in texts:
-            has = incidence(text, vocabulary)
-            # Sorted, so that sums never follow the order of a set.
-            lengths = np.sqrt([sum(sorted([squares[counts[w]] for w in words])) for words in text])
-            similarity = (vectors * self.rarity) @ has.T / np.maximum(lengths, 1e-12)
+        for start, end in pairwise(accumulate((len(d.sentences) for d in documents), initial=0)):
+            has = incidence[start:end]
+            similarity = weighted @ has.T / lengths[start:end]
             self.articles.append(Article(similarity, (has.argmax(axis=0) + 1) * has.any(axis=0)))
 
         number_of = {document.id: number for number, document in enumerate(documents)}

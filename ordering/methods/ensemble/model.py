@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -70,11 +71,23 @@ class Lesson:
         return links[self._last, self._chosen] - links[self._last, self._rival]
 
 
+def _lesson(topic: TopicText, orders: Sequence[Sequence[str]], added: Sequence[str]) -> Lesson:
+    """The topic's latest is kept, since a new answer leaves all other topics' as they were."""
+    latest: dict[tuple[object, ...], Lesson] = topic.keep(Lesson, dict)
+    if (key := (tuple(added), *orders)) not in latest:
+        latest.clear()
+        latest[key] = Lesson(topic, orders, added)
+    return latest[key]
+
+
 def _thinned(rows: np.ndarray) -> np.ndarray:
-    if len(rows) <= MOST_ROWS:
-        return rows
+    return rows if len(rows) <= MOST_ROWS else rows[_sample(len(rows), MOST_ROWS)]
+
+
+@lru_cache(1000)
+def _sample(total: int, size: int) -> np.ndarray:
     # An even stride could keep step with the rows of a matrix, and pick a single column.
-    return rows[np.sort(np.random.default_rng(0).choice(len(rows), MOST_ROWS, replace=False))]
+    return np.sort(np.random.default_rng(0).choice(total, size, replace=False))
 
 
 def _scaled(counts: np.ndarray, total: int) -> np.ndarray:
@@ -135,28 +148,27 @@ class Models:
                 orders[example.group, example.topic_id].append(example.order)
         self.lessons: dict[str, list[Lesson]] = {}
         for group, topic_id in training.material.track("Learning from orderings", sorted(orders)):
-            lesson = Lesson(training.material.topic(topic_id), orders[group, topic_id], added)
+            lesson = _lesson(training.material.topic(topic_id), orders[group, topic_id], added)
             self.lessons.setdefault(group, []).append(lesson)
         self._folds = {group: fold_of(group) for group in self.lessons}
-        self._models: dict[tuple[str, ...], Model] = {}
+        self._models: dict[tuple[str | None, int | None], Model] = {}
 
     def from_everything(self) -> Model:
-        return self._from(tuple(self.lessons))
+        return self._without()
 
     def for_group(self, group: str) -> Model:
         left_out = self._training.left_out(group)
-        others = [other for other in self.lessons if other != left_out]
         # Only the others are counted, so that a group's first answer cannot change its model.
-        if left_out is not None and len(others) > MOST_GROUPS_APART:
-            fold = fold_of(left_out)
-            others = [other for other in others if self._folds[other] != fold]
-        return self._from(tuple(others))
+        others = len(self.lessons) - (left_out in self.lessons)
+        if left_out is not None and others > MOST_GROUPS_APART:
+            return self._without(fold=fold_of(left_out))
+        return self._without(group=left_out if left_out in self.lessons else None)
 
-    def _from(self, groups: tuple[str, ...]) -> Model:
-        if groups not in self._models:
-            lessons = [self.lessons[group] for group in groups]
-            self._models[groups] = _learn_model(lessons, self._added)
-        return self._models[groups]
+    def _without(self, group: str | None = None, fold: int | None = None) -> Model:
+        if (group, fold) not in self._models:
+            others = [g for g in self.lessons if g != group and self._folds[g] != fold]
+            self._models[group, fold] = _learn_model([self.lessons[g] for g in others], self._added)
+        return self._models[group, fold]
 
 
 def fold_of(group: str) -> int:

@@ -22,7 +22,7 @@ class Choices(NamedTuple):
 
 
 def joined(parts: Sequence[Choices]) -> Choices:
-    return Choices(*map(np.concatenate, zip(*parts, strict=True)))
+    return parts[0] if len(parts) == 1 else Choices(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def learn(groups: Sequence[Choices], prior: np.ndarray) -> np.ndarray:

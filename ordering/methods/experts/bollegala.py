@@ -52,7 +52,7 @@ def _by_days(topic: TopicText) -> Preferences:
 
 def _by_transitions(topic: TopicText) -> Preferences:
     material = topic.material
-    sentences = material.transition_features([extract.text for extract in topic.extracts])
+    sentences = material.extract_features(topic)
     follows = np.exp(material.transitions.mean_log_probabilities(sentences))
     # With P(v|u) and P(u|v) scaled to sum to 1, (1 + P(v|u) − P(u|v)) / 2 is P(v|u) itself.
     matrix = follows / (follows + follows.T)

@@ -36,7 +36,7 @@ def prefer_higher(support: np.ndarray, combine: Callable[..., np.ndarray]) -> Pr
     def preferences(placed: list[int]) -> np.ndarray:
         if not placed:
             return np.full(support.shape, 0.5)
-        scores = combine(support[placed], axis=0)
+        scores = combine(support.take(placed, 0), axis=0) if placed[1:] else support[placed[0]]
         lead = scores[:, None] - scores
         return np.where(np.abs(lead) <= TIE, 0.5, lead > 0)
 

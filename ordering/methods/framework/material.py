@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ordering.text import Analyser, analyser_for
+from ordering.text import Token, analyser_for
+from ordering.text.analysis import Analysis, Passage, Rows, distinct
 from ordering.text.background import Background
 from ordering.text.background_files import Progress
-from ordering.text.dependencies import model_for
-from ordering.text.features import content_words, cosines, transition_features
-from ordering.text.transitions import TransitionModel
+from ordering.text.dependencies import model_for, parser_named
+from ordering.text.transitions import TransitionModel, count_analysed_pairs
 from studies.corpus import Document, InputError, Study, Topic
 from studies.corpus.model import counted
 from studies.corpus.selections import selection_topics
@@ -43,18 +43,54 @@ class Material:
         self._topics = {topic.id: TopicText(topic, self) for topic in study.topics}
 
     @cached_property
-    def analyser(self) -> Analyser:
-        return analyser_for(self.language)
+    def analyser(self) -> Analysis:
+        source = analyser_for(self.language)
+        analysis = Analysis(
+            lambda passage: list(map(source.tokens, passage)),
+            has_word_classes=source.has_word_classes,
+        )
+        self._fill(analysis, "", lambda topic: topic.passages)
+        return analysis
+
+    @cached_property
+    def _dependencies(self) -> Analysis:
+        """Each pair that the parser finds is held as one token."""
+        name = self._parser
+        analysis = Analysis(
+            lambda passage: [
+                [Token(pair, pair) for pair in sorted(pairs)]
+                for pairs in parser_named(name).pairs(passage)
+            ],
+            has_word_classes=False,
+        )
+        self._fill(analysis, name, self._parsed_passages)
+        return analysis
+
+    def _parsed_passages(self, topic: "TopicText") -> list[Passage]:
+        if self.corpus and topic.extracts:
+            return [tuple(extract.text for extract in topic.extracts)]
+        return topic.passages
+
+    def _fill(
+        self, analysis: Analysis, parser: str, passages_of: Callable[["TopicText"], list[Passage]]
+    ) -> None:
+        """Where analysed text is stored, this brings it in. Else it is analysed when asked for."""
 
     @cached_property
     def transitions(self) -> TransitionModel:
         """From the background articles, else from each distinct source document, once."""
         if self.corpus:
             return self.corpus.transitions
-        return TransitionModel(
-            self.transition_features(sentences)
-            for sentences in self.track("Reading the articles", self.articles)
-        )
+        analysis, articles = self.analyser, self.track("Reading the articles", self.articles)
+        if not self._parser:
+            return TransitionModel(count_analysed_pairs(analysis, articles, self.progress))
+
+        def features(article: Passage) -> list[frozenset[str]]:
+            # Sentences are parsed faster together than one by one.
+            self._dependencies.of_passage(article)
+            return self.transition_features(article)
+
+        return TransitionModel(map(features, articles))
 
     @cached_property
     def articles(self) -> list[tuple[str, ...]]:
@@ -68,7 +104,17 @@ class Material:
 
     def transition_features(self, sentences: Sequence[str]) -> list[frozenset[str]]:
         """The sentences as `transitions` knows them."""
-        return transition_features(self.analyser, self._parser, sentences)
+        analyses = [self.analyser, self._dependencies] if self._parser else [self.analyser]
+        return [frozenset().union(*(a.nouns_and_verbs(s) for a in analyses)) for s in sentences]
+
+    def extract_features(self, topic: "TopicText") -> list[frozenset[str]]:
+        """The `transition_features` of a topic's extracts."""
+        texts = [extract.text for extract in topic.extracts]
+        features = self.analyser.spelt(self.analyser.noun_and_verb_sets(topic.tokens_of(texts)))
+        if not self._parser:
+            return features
+        parsed = self._dependencies.nouns_and_verbs
+        return [words | parsed(text) for words, text in zip(features, texts, strict=True)]
 
     def topic(self, topic_id: str) -> "TopicText":
         if topic_id not in self._topics:
@@ -147,13 +193,27 @@ class TopicText:
             for extract in self.extracts
         )
 
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """All of its text: each article, and then any extracts that are in none."""
+        articles = [document.sentences for document in self.documents.values()]
+        loose = {extract.text for extract in self.extracts}.difference(*articles)
+        return [*articles, tuple(sorted(loose))] if loose else articles
+
+    def tokens_of(self, sentences: Sequence[str]) -> Rows:
+        return self.material.analyser.of_sentences(sentences, self.passages)
+
+    def content_of(self, sentences: Sequence[str]) -> tuple[Rows, Rows]:
+        """The content words of the sentences, and those of the extracts."""
+        texts = [*sentences, *(extract.text for extract in self.extracts)]
+        return self.material.analyser.content_sets(self.tokens_of(texts)).split(len(sentences))
+
     def similarity_to(self, sentences: Sequence[str]) -> np.ndarray:
         """The cosine of sentence i and extract j at [i, j]."""
-        analyser = self.material.analyser
-        return cosines(
-            [content_words(analyser, sentence) for sentence in sentences],
-            [content_words(analyser, extract.text) for extract in self.extracts],
-        )
+        rows, columns = self.content_of(sentences)
+        vocabulary = distinct(columns.numbers)
+        shared = rows.incidence(vocabulary) @ columns.incidence(vocabulary).T
+        return shared / np.sqrt(np.maximum(np.outer(rows.lengths, columns.lengths), 1))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """From scores on pairs of extracts to an order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,8 +33,7 @@ def greedy_steps(
     while remaining:
         among_remaining = preferences(placed)[remaining][:, remaining]
         potentials = among_remaining.sum(axis=1) - among_remaining.sum(axis=0)
-        best = np.flatnonzero(potentials >= potentials.max() - TIE)
-        chosen = remaining[best[generator.integers(best.size) if best.size > 1 else 0]]
+        chosen = remaining[_draw_best(potentials.tolist(), generator)]
         yield Step(tuple(placed), tuple(remaining), potentials, chosen)
         placed.append(chosen)
         remaining.remove(chosen)
@@ -42,6 +41,49 @@ def greedy_steps(
 
 def greedy_order(size: int, preferences: Preferences, generator: np.random.Generator) -> list[int]:
     return [step.chosen for step in greedy_steps(size, preferences, generator)]
+
+
+class GreedySearch:
+    """`greedy_order` on a weighted sum of experts, quick to repeat with other weights.
+
+    Potentials are linear in the weights, so each expert's own are kept along the last order found.
+    The experts are asked again only from where a new order leaves that one.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._votes: Sequence[Preferences] = ()
+        self._order: list[int] = []
+        # A column for each expert, and a row for each extract that remained at each step.
+        self._potentials = np.empty((0, 0))
+
+    def order(
+        self, votes: Sequence[Preferences], weights: np.ndarray, generator: np.random.Generator
+    ) -> list[int]:
+        known, self._order = self._order, []
+        if votes != self._votes:
+            self._votes, known = votes, []
+            self._potentials = np.empty((self._size * (self._size + 1) // 2, len(votes)))
+        placed: list[int] = []
+        remaining, row = list(range(self._size)), 0
+        while len(remaining) > 1:
+            potentials = self._potentials[row : row + len(remaining)]
+            if not known:
+                views = np.array([vote(placed) for vote in votes], dtype=float)
+                views = views.take(remaining, 1).take(remaining, 2)
+                potentials[:] = (views - views.transpose(0, 2, 1)).sum(axis=2).T
+            row += len(remaining)
+            placed.append(remaining.pop(_draw_best((potentials @ weights).tolist(), generator)))
+            if known and known[len(placed) - 1] != placed[-1]:
+                known = []
+        self._order = placed + remaining
+        return list(self._order)
+
+
+def _draw_best(potentials: list[float], generator: np.random.Generator) -> int:
+    least = max(potentials) - TIE
+    best = [place for place, potential in enumerate(potentials) if potential >= least]
+    return best[generator.integers(len(best)) if len(best) > 1 else 0]
 
 
 def best_chain(weights: np.ndarray, generator: np.random.Generator) -> list[int]:
