@@ -60,8 +60,11 @@ def test_running_again_writes_nothing_even_in_a_new_worker(stored):
     assert list(MethodOrdering.objects.order_by("pk").values()) == rows
 
 
-def test_a_new_ordering_computes_only_its_own_losses(stored, monkeypatch):
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_new_ordering_computes_only_its_own_losses(stored, monkeypatch, restart):
     learn(stored)
+    if restart:
+        run._kept.clear()
     scored, real = [], hedge.loss
     monkeypatch.setattr(
         hedge, "loss", lambda votes, order: scored.append(order) or real(votes, order)
@@ -69,6 +72,8 @@ def test_a_new_ordering_computes_only_its_own_losses(stored, monkeypatch):
     add_ordering(stored, "t2", "cy", "dcba")
     assert learn(stored)["losses"] == 1
     assert scored == [[3, 2, 1, 0]] * 5
+    for method in ("hedge", "ensemble"):
+        assert stored_orders(method) == order_topics(snapshot(stored, whole=True), method)
 
 
 def test_a_revision_replaces_its_losses(stored):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ordering.methods.framework.search import best_chain, greedy_order, greedy_steps
+from ordering.methods.framework.search import GreedySearch, best_chain, greedy_order, greedy_steps
 
 
 def test_bollegala_figure_6():
@@ -39,3 +39,26 @@ def test_totals_that_differ_by_rounding_are_drawn_for():
     weights = np.array([[0, 0.1 + 0.2], [0.3, 0]])
     chains = {tuple(best_chain(weights, np.random.default_rng(seed))) for seed in range(20)}
     assert chains == {(0, 1), (1, 0)}
+
+
+def test_a_repeated_search_follows_new_weights_and_asks_only_off_its_last_order():
+    draw, asked = np.random.default_rng(0), []
+
+    def expert(views):
+        return lambda placed: asked.append(placed) or views[placed[-1] if placed else 7]
+
+    votes = [expert(views) for views in draw.integers(0, 3, (3, 8, 7, 7)) / 2]
+    search, orders = GreedySearch(7), set()
+    for seed, weights in enumerate(draw.integers(1, 4, (40, 3)) / 4):
+        votes = votes[::-1] if seed == 20 else votes
+
+        def total(placed, weights=weights, votes=votes):
+            return sum(weight * vote(placed) for weight, vote in zip(weights, votes, strict=True))
+
+        expected = greedy_order(7, total, np.random.default_rng(seed))
+        assert search.order(votes, weights, np.random.default_rng(seed)) == expected
+        asked.clear()
+        assert search.order(votes, weights, np.random.default_rng(seed)) == expected
+        assert not asked
+        orders.add(tuple(expected))
+    assert len(orders) > 5
