@@ -56,12 +56,20 @@ def update(instance: Model, names: tuple[str, ...]) -> None:
 
 
 def refresh(instance: Model, names: tuple[str, ...]) -> None:
+    """Read these fields again, and hold the row until the transaction ends."""
     statement, reader = _refreshing(type(instance), names)
-    found = rows(statement, instance.pk)
+    found = rows(statement + _locking(instance._meta.db_table), instance.pk)
     if not found:
         raise type(instance).DoesNotExist  # type: ignore[attr-defined]
     for name, value in zip(names, reader.read(found[0]), strict=True):
         setattr(instance, name, value)
+
+
+@cache
+def _locking(table: str) -> str:
+    # SQLite's IMMEDIATE transactions already run one at a time.
+    is_sqlite = connections[DEFAULT_DB_ALIAS].vendor == "sqlite"
+    return "" if is_sqlite else f" FOR NO KEY UPDATE OF {table}"
 
 
 class Select(Generic[M]):
@@ -73,8 +81,10 @@ class Select(Generic[M]):
     def __init__(self, model: type[M], *paths: str) -> None:
         self._model, self._paths = model, paths
 
-    def where(self, condition: str, *values: Any) -> list[M]:
+    def where(self, condition: str, *values: Any, lock: bool = False) -> list[M]:
+        """`lock` holds the model's own rows until the transaction ends."""
         statement, tables = self._plan
+        condition += _locking(tables[0].alias) if lock else ""
         return [self._build(row, tables) for row in rows(f"{statement} WHERE {condition}", *values)]
 
     @cached_property

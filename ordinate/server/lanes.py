@@ -170,12 +170,9 @@ def _reply(job: _Job) -> Reply:
 @cache
 def _guards(secure: bool) -> Headers:
     """The headers that the skipped middleware adds to every reply."""
+    scheme = "https" if secure else "http"
     request = WSGIRequest(
-        {
-            "REQUEST_METHOD": "GET",
-            "wsgi.input": None,
-            "wsgi.url_scheme": "https" if secure else "http",
-        }
+        {"REQUEST_METHOD": "GET", "wsgi.input": BytesIO(), "wsgi.url_scheme": scheme}
     )
     response: Any = SecurityMiddleware(CSPMiddleware(XFrameOptionsMiddleware(_empty)))(request)
     del response["Content-Type"]

@@ -53,7 +53,7 @@ def has_feedback(assignment: Assignment) -> bool:
 
 
 def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
-    """The caller holds the lock, and has read the assignment under it."""
+    """The caller has read the assignment under its own lock, and any other that it needs."""
     newer = stamp > assignment.draft_stamp
     if not newer and assignment.revision and assignment.draft is None:
         return
@@ -67,7 +67,10 @@ def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
 
 
 def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:
-    """Store an answer once. A first answer is kept however late it comes. As for `save_draft`."""
+    """Store an answer once. A first answer is kept however late it comes.
+
+    The caller holds the study's lock and the assignment's.
+    """
     if assignment.revision and stamp <= assignment.answer_stamp:
         return
     work = _with_reading(work, assignment.draft or work)

@@ -1,6 +1,7 @@
 """The routes of a desk. Each view is called with the desk and the recognised participant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -45,8 +46,8 @@ from studies.people.consent import (
 from studies.people.questionnaire import is_due
 from studies.runs.outages import outage_behind
 from studies.work.agenda import Agenda, is_open_to
-from studies.work.handout import Handed, hand_out, look, own_assignment
-from studies.work.lock import locked
+from studies.work.handout import Handed, hand_out, look, may_take_place, own_assignment
+from studies.work.lock import locked, writing
 
 View = Callable[..., HttpResponse]
 # Only this header tells a page that its work is stored: a proxy's own "200 OK" does not.
@@ -221,7 +222,7 @@ def _submit(
     sent = fields_of(request)
 
     def store() -> Assignment:
-        assignment = _own(desk, participant, number)
+        assignment = _own(desk, participant, number, lock=True)
         if "since" in sent:
             raise malformed("since")
         work = clean_work(desk, assignment, sent.get("work"))
@@ -235,8 +236,7 @@ def _submit(
 def draft(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
     """With `since`, the work has only the later moves. 409 then asks for all of them."""
     sent = fields_of(request)
-    with locked(participant.study_id):
-        assignment = _own(desk, participant, number)
+    with _turn_for_draft(desk, participant, number) as assignment:
         work, stamp = clean_work(desk, assignment, sent.get("work")), _stamp(sent)
         if "since" in sent:
             if (whole := with_kept_moves(assignment, work, sent)) is None:
@@ -282,10 +282,22 @@ def note(request: HttpRequest, desk: Desk, participant: Participant, number: int
     return HttpResponse(status=204, headers=SAVED)
 
 
-def _own(desk: Desk, participant: Participant, number: int) -> Assignment:
-    if assignment := own_assignment(participant, desk.role, number):
+def _own(desk: Desk, participant: Participant, number: int, *, lock: bool = False) -> Assignment:
+    if assignment := own_assignment(participant, desk.role, number, lock=lock):
         return assignment
     raise Http404
+
+
+@contextmanager
+def _turn_for_draft(desk: Desk, participant: Participant, number: int) -> Iterator[Assignment]:
+    with writing():
+        assignment = _own(desk, participant, number, lock=True)
+        if not may_take_place(assignment):
+            yield assignment
+            return
+    # Afresh, since all else takes the study's lock before a turn's.
+    with locked(participant.study_id):
+        yield _own(desk, participant, number, lock=True)
 
 
 def _stamp(sent: Fields) -> int:

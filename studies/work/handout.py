@@ -31,10 +31,14 @@ def assignments_of(participant: Participant, role: str) -> QuerySet[Assignment]:
     return turns.select_related("task__topic", "task__pool")
 
 
-def own_assignment(participant: Participant, role: str, number: int) -> Assignment | None:
+def own_assignment(
+    participant: Participant, role: str, number: int, *, lock: bool = False
+) -> Assignment | None:
+    """`lock` is for a caller that will save it, since a draft does not take the study's lock."""
     own = "assignment.id = %s AND assignment.participant_id = %s AND assignment.role = %s"
     # Any number may stand in an address, and SQLite refuses those past 64 bits.
-    for assignment in _ASSIGNMENTS.where(own, min(number, 2**63 - 1), participant.pk, role):
+    values = (min(number, 2**63 - 1), participant.pk, role)
+    for assignment in _ASSIGNMENTS.where(own, *values, lock=lock):
         assignment.participant = participant
         return None if assignment.ahead else assignment
     return None
@@ -179,8 +183,13 @@ def _expiry(participant: Participant) -> datetime:
     return timezone.now() + timedelta(minutes=participant.study.reservation_minutes)
 
 
+def may_take_place(assignment: Assignment) -> bool:
+    """Whether `keep_place` needs the study's lock. Else the assignment's own will do."""
+    return assignment.state == State.LAPSED or _is_practice(assignment)
+
+
 def keep_place(assignment: Assignment) -> None:
-    """Someone at work keeps their place, or gets it back if it is free. As for `reserve`."""
+    """Someone at work keeps their place, or gets it back if it is free. The caller saves."""
     participant, role = assignment.participant, assignment.role
     if assignment.state == State.RESERVED or (
         assignment.state == State.LAPSED
