@@ -4,13 +4,15 @@ Building a queryset costs ten times as much as running it, which made up most of
 uses the ORM. These statements are written once for both databases, and take values as parameters.
 """
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import DateTimeField, JSONField, Model
 from django.db.models.base import ModelState
 
 M = TypeVar("M", bound=Model)
@@ -18,15 +20,39 @@ Row = tuple[Any, ...]
 _PREPARING = {"server_side_binding": True, "prepare_threshold": 2}
 
 
+class _Open(threading.local):
+    cursor: Any = None
+
+
+_open = _Open()
+
+
 def rows(statement: str, *values: Any) -> list[Row]:
-    """Run a statement. One that selects nothing gives no rows."""
-    return _run(connections[DEFAULT_DB_ALIAS], statement, values)
+    """Run a statement that selects or returns rows."""
+    if _open.cursor is None:
+        with one_cursor():
+            return rows(statement, *values)
+    _open.cursor.execute(statement, values)
+    return _open.cursor.fetchall()  # type: ignore[no-any-return]
 
 
-def _run(database: Any, statement: str, values: Sequence[Any]) -> list[Row]:
-    with database.cursor() as cursor:
-        cursor.execute(statement, values)
-        return cursor.fetchall() if cursor.description else []
+def run(statement: str, *values: Any) -> None:
+    if _open.cursor is None:
+        with one_cursor():
+            return run(statement, *values)
+    _open.cursor.execute(statement, values)
+    return None
+
+
+@contextmanager
+def one_cursor() -> Iterator[None]:
+    """For many statements in a row, since opening a cursor costs as much as using it."""
+    with connection.cursor() as cursor:
+        before, _open.cursor = _open.cursor, cursor
+        try:
+            yield
+        finally:
+            _open.cursor = before
 
 
 def prepare_statements() -> None:
@@ -38,48 +64,40 @@ def prepare_statements() -> None:
         database.settings_dict = database.settings_dict | {"OPTIONS": options}
 
 
+@cache
+def is_sqlite() -> bool:
+    return connection.vendor == "sqlite"
+
+
 def insert(instance: Model) -> None:
-    database = connections[DEFAULT_DB_ALIAS]
-    statement, fields = _inserting(type(instance))
-    values = [field.get_db_prep_save(field.pre_save(instance, True), database) for field in fields]
-    [[instance.pk]] = _run(database, statement, values)
+    statement, columns = _inserting(type(instance))
+    [[instance.pk]] = rows(statement, *columns.of(instance))
     instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update(instance: Model, names: tuple[str, ...]) -> None:
-    database = connections[DEFAULT_DB_ALIAS]
-    statement, fields = _updating(type(instance), names)
-    values = [
-        field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields
-    ]
-    _run(database, statement, [*values, instance.pk])
+    statement, columns = _updating(type(instance), names)
+    run(statement, *columns.of(instance), instance.pk)
 
 
 def refresh(instance: Model, names: tuple[str, ...]) -> None:
     """Read these fields again, and hold the row until the transaction ends."""
-    statement, reader = _refreshing(type(instance), names)
-    found = rows(statement + _locking(instance._meta.db_table), instance.pk)
+    statement, columns = _refreshing(type(instance), names)
+    found = rows(statement, instance.pk)
     if not found:
         raise type(instance).DoesNotExist  # type: ignore[attr-defined]
-    for name, value in zip(names, reader.read(found[0]), strict=True):
-        setattr(instance, name, value)
-
-
-@cache
-def _locking(table: str) -> str:
-    # SQLite's IMMEDIATE transactions already run one at a time.
-    is_sqlite = connections[DEFAULT_DB_ALIAS].vendor == "sqlite"
-    return "" if is_sqlite else f" FOR NO KEY UPDATE OF {table}"
+    vars(instance).update(columns.read(found[0]))
 
 
 class Select(Generic[M]):
     """A model's rows, with those that its foreign keys lead to, as `select_related` gives them.
 
-    In a condition, each table goes by its model's name in lower case.
+    In a condition, each table goes by its model's name in lower case. The fields that `defer`
+    names, as "table.field", are loaded only if they are used.
     """
 
-    def __init__(self, model: type[M], *paths: str) -> None:
-        self._model, self._paths = model, paths
+    def __init__(self, model: type[M], *paths: str, defer: Sequence[str] = ()) -> None:
+        self._model, self._paths, self._deferred = model, paths, defer
 
     def where(self, condition: str, *values: Any, lock: bool = False) -> list[M]:
         """`lock` holds the model's own rows until the transaction ends."""
@@ -89,88 +107,103 @@ class Select(Generic[M]):
 
     @cached_property
     def _plan(self) -> tuple[str, list["_Table"]]:
-        tables = {"": _Table(self._model)}
+        tables = {"": _Table(self._model, self._deferred)}
         sources = [tables[""].source]
         for path in self._paths:
             before, _, name = path.rpartition("__")
             parent = tables[before]
             key: Any = parent.model._meta.get_field(name)
-            table = tables[path] = _Table(key.related_model, list(tables).index(before), key)
+            place = list(tables).index(before)
+            table = tables[path] = _Table(key.related_model, self._deferred, place, name)
             sources.append(f'{table.source} ON {table.alias}.id = {parent.alias}."{key.column}"')
-        columns = (f'{t.alias}."{f.column}"' for t in tables.values() for f in t.reader.fields)
-        return f"SELECT {', '.join(columns)} FROM {' JOIN '.join(sources)}", list(tables.values())
+        columns = (f'{t.alias}."{f.column}"' for t in tables.values() for f in t.columns.fields)
+        return f"SELECT {','.join(columns)} FROM {' JOIN '.join(sources)}", list(tables.values())
 
     def _build(self, row: Row, tables: list["_Table"]) -> Any:
         built: list[Model] = []
         start = 0
         for table in tables:
-            end = start + len(table.names)
-            built.append(table.instance(row[start:end]))
+            end = start + len(table.columns.fields)
+            # Filled in as unpickling does it, which spares a setter for each field and two signals.
+            instance = object.__new__(table.model)
+            instance.__dict__ = table.columns.read(row[start:end])
+            state = instance._state = ModelState()
+            state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, {}
             if table.key:
-                table.key.set_cached_value(built[table.parent], built[-1])
+                built[table.parent]._state.fields_cache[table.key] = instance
+            built.append(instance)
             start = end
         return built[0]
 
 
 class _Table:
-    def __init__(self, model: type[Model], parent: int = 0, key: Any = None) -> None:
+    def __init__(
+        self, model: type[Model], deferred: Sequence[str], parent: int = 0, key: str = ""
+    ) -> None:
         self.model, self.parent, self.key = model, parent, key
-        self.alias = model._meta.model_name
+        self.alias = str(model._meta.model_name)
         self.source = f"{model._meta.db_table} {self.alias}"
-        self.reader = _Reader(model._meta.concrete_fields)
-        self.names = [field.attname for field in self.reader.fields]
-
-    def instance(self, row: Row) -> Model:
-        """Filled in as unpickling does it, which spares a setter for each field and two signals."""
-        instance = self.model.__new__(self.model)
-        instance._state = ModelState()
-        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
-        vars(instance).update(zip(self.names, self.reader.read(row), strict=True))
-        return instance
+        fields = model._meta.concrete_fields
+        self.columns = _Columns([f for f in fields if f"{self.alias}.{f.name}" not in deferred])
 
 
-class _Reader:
-    """Turns columns into Python values, by the ORM's own converters."""
+class _Columns:
+    """Turns columns into Python values and back, by the ORM's own converters."""
 
     def __init__(self, fields: Sequence[Any]) -> None:
         self.fields = fields
+        self.listed = ", ".join(f'"{field.column}"' for field in fields)
+        self._names = [field.attname for field in fields]
         self._database = database = connections[DEFAULT_DB_ALIAS]
-        self._steps: list[tuple[int, Any, Callable[..., Any]]] = [
-            (place, column, convert)
-            for place, column in enumerate(field.cached_col for field in fields)
-            for convert in database.ops.get_db_converters(column)
-            + column.get_db_converters(database)
+        self._steps: list[tuple[str, Any, Callable[..., Any]]] = [
+            (field.attname, field.cached_col, convert)
+            for field in fields
+            for convert in database.ops.get_db_converters(field.cached_col)
+            + field.cached_col.get_db_converters(database)
+        ]
+        # Both drivers take numbers and strings as they are.
+        self._adapted = [
+            (place, field)
+            for place, field in enumerate(fields)
+            if isinstance(field, JSONField | DateTimeField)
         ]
 
-    def read(self, row: Row) -> list[Any]:
-        values = list(row)
-        for place, column, convert in self._steps:
-            values[place] = convert(values[place], column, self._database)
+    def read(self, row: Row) -> dict[str, Any]:
+        values = dict(zip(self._names, row, strict=True))
+        for name, column, convert in self._steps:
+            if values[name] is not None:
+                values[name] = convert(values[name], column, self._database)
+        return values
+
+    def of(self, instance: Model) -> list[Any]:
+        values = [getattr(instance, name) for name in self._names]
+        for place, field in self._adapted:
+            if values[place] is not None:
+                values[place] = field.get_db_prep_save(values[place], self._database)
         return values
 
 
-@cache
-def _inserting(model: type[Model]) -> tuple[str, list[Any]]:
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    marks = ", ".join("%s" for _ in fields)
-    return (
-        f"INSERT INTO {model._meta.db_table} ({_columns(fields)}) VALUES ({marks}) RETURNING id",
-        fields,
-    )
+def _locking(table: str) -> str:
+    # SQLite's IMMEDIATE transactions already run one at a time.
+    return "" if is_sqlite() else f" FOR NO KEY UPDATE OF {table}"
 
 
 @cache
-def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
-    fields: list[Any] = [model._meta.get_field(name) for name in names]
-    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", fields
+def _inserting(model: type[Model]) -> tuple[str, _Columns]:
+    columns = _Columns([field for field in model._meta.concrete_fields if not field.primary_key])
+    marks = ", ".join("%s" for _ in columns.fields)
+    statement = f"INSERT INTO {model._meta.db_table} ({columns.listed}) VALUES ({marks})"
+    return f"{statement} RETURNING id", columns
 
 
 @cache
-def _refreshing(model: type[Model], names: tuple[str, ...]) -> tuple[str, _Reader]:
-    fields: list[Any] = [model._meta.get_field(name) for name in names]
-    return f"SELECT {_columns(fields)} FROM {model._meta.db_table} WHERE id = %s", _Reader(fields)
+def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, _Columns]:
+    columns = _Columns([model._meta.get_field(name) for name in names])
+    changes = ", ".join(f'"{field.column}" = %s' for field in columns.fields)
+    return f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", columns
 
 
-def _columns(fields: Sequence[Any]) -> str:
-    return ", ".join(f'"{field.column}"' for field in fields)
+@cache
+def _refreshing(model: type[Model], names: tuple[str, ...]) -> tuple[str, _Columns]:
+    columns, table = _Columns([model._meta.get_field(name) for name in names]), model._meta.db_table
+    return f"SELECT {columns.listed} FROM {table} WHERE id = %s{_locking(table)}", columns

@@ -9,8 +9,9 @@ import asyncio
 import logging
 import re
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from io import BytesIO
 from queue import SimpleQueue
@@ -25,10 +26,11 @@ from django.middleware.clickjacking import XFrameOptionsMiddleware
 from django.middleware.csrf import CsrfViewMiddleware
 from django.middleware.gzip import GZipMiddleware
 from django.middleware.security import SecurityMiddleware
-from django.urls import get_resolver, set_script_prefix
+from django.urls import is_valid_path, set_script_prefix
 
 from ordinate.wsgi import without_prefix
 from studies import sql
+from studies.desk.views import View
 from studies.runs.outages import Cause, Outages, outage_behind
 from studies.work.lock import sharing
 
@@ -37,7 +39,10 @@ logger = logging.getLogger(__name__)
 LARGEST_BATCH = 32
 # Less than this is sent sooner than it is compressed.
 WORTH_COMPRESSING = 4000
-_ROUTE = re.compile(r"/(?:order|judge)/\d+/\d+/(|draft/|articles/\w+/)")
+_ROUTE = re.compile(
+    r"/(order|judge)/(?P<person>[0-9]{1,18})/(?P<number>[0-9]{1,18})/"
+    r"(?:|(?P<action>draft|articles)/(?:(?P<digest>[0-9a-f]+)/)?)"
+)
 # Not the process's own record, since Django may yet succeed where a lane has failed.
 _outages = Outages()
 
@@ -51,12 +56,16 @@ class Reply(NamedTuple):
     body: Any
 
 
-@dataclass
-class _Job:
+@dataclass(eq=False)
+class Job:
+    view: View
+    arguments: dict[str, Any]
     environ: dict[str, Any]
     body: bytes
-    outcome: asyncio.Future[Reply | None]
+    is_submit: bool
+    # Set only once what it acknowledges is committed.
     reply: Reply | None = None
+    finished: asyncio.Future[None] = field(init=False)
 
 
 class _NotForLane(Exception):
@@ -83,21 +92,40 @@ class Lanes:
 
     async def reply(self, environ: dict[str, Any], body: bytes) -> Reply | None:
         """None for a request that Django must answer."""
-        path = without_prefix(environ["PATH_INFO"])
-        route = _ROUTE.fullmatch(path)
-        if route is None or environ["REQUEST_METHOD"] != ("GET" if route[1][:1] == "a" else "POST"):
+        if (job := job_for(environ, body)) is None:
             return None
-        # A form's submit is answered with a whole desk, which would hold up its batch.
-        if not route[1] and environ.get("CONTENT_TYPE") != "application/json":
-            return None
-        job = _Job(environ | {"PATH_INFO": path}, body, asyncio.get_running_loop().create_future())
-        (self._drafts if route[1] else self._submits).waiting.put(job)
-        return await job.outcome
+        job.finished = asyncio.get_running_loop().create_future()
+        (self._submits if job.is_submit else self._drafts).waiting.put(job)
+        await job.finished
+        return job.reply
+
+
+def job_for(environ: dict[str, Any], body: bytes) -> Job | None:
+    """None unless it is a draft, a submit or a request for articles."""
+    path = without_prefix(environ["PATH_INFO"])
+    route = _ROUTE.fullmatch(path)
+    if not route or environ["REQUEST_METHOD"] != ("GET" if route["digest"] else "POST"):
+        return None
+    view, is_submit = _view(route[1], route["action"], bool(route["digest"])), not route["action"]
+    # A form's submit is answered with a whole desk, which would hold up its batch.
+    if not view or (is_submit and environ.get("CONTENT_TYPE") != "application/json"):
+        return None
+    arguments: dict[str, Any] = {name: int(route[name]) for name in ("person", "number")}
+    if route["digest"]:
+        arguments["digest"] = route["digest"]
+    return Job(view, arguments, environ | {"PATH_INFO": path}, body, is_submit)
+
+
+@cache
+def _view(desk: str, action: str | None, has_digest: bool) -> View | None:
+    """Looked up once for all people and turns."""
+    path = f"/{desk}/0/0/{f'{action}/' if action else ''}{'0/' if has_digest else ''}"
+    return match.func if (match := is_valid_path(path)) else None
 
 
 class _Lane:
     def __init__(self) -> None:
-        self.waiting: SimpleQueue[_Job] = SimpleQueue()
+        self.waiting: SimpleQueue[Job] = SimpleQueue()
         threading.Thread(target=self._work, name="lane", daemon=True).start()
 
     def _work(self) -> None:
@@ -109,50 +137,52 @@ class _Lane:
             while len(jobs) < LARGEST_BATCH and not self.waiting.empty():
                 jobs.append(self.waiting.get())
             try:
-                _read([job for job in jobs if job.environ["REQUEST_METHOD"] == "GET"])
-                _write([job for job in jobs if job.environ["REQUEST_METHOD"] == "POST"])
+                for finished in carry_out(jobs):
+                    _release(finished)
             except Exception as error:
-                # The database is in trouble, so nobody should wait for it twice.
                 _log(error)
+                # The database is in trouble, so nobody should wait for it twice.
                 while not self.waiting.empty():
                     jobs.append(self.waiting.get())
-                connection.close()
+                with suppress(Error):
+                    connection.close()
             _release([job for job in jobs if job.reply is None])
 
 
-def _read(jobs: Sequence[_Job]) -> None:
-    for job in jobs:
-        try:
-            job.reply = _reply(job)
-        except _NotForLane:
-            continue
-        _release([job])
+def carry_out(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
+    """Yields jobs as they get their replies. The others have left no trace."""
+    if reads := [job for job in jobs if job.environ["REQUEST_METHOD"] == "GET"]:
+        with sql.one_cursor():
+            for job in reads:
+                with suppress(_NotForLane):
+                    job.reply = _reply(job)
+        yield [job for job in reads if job.reply]
+    yield from _write([job for job in jobs if job not in reads])
 
 
-def _write(jobs: Sequence[_Job]) -> None:
-    while jobs:
-        replies: list[Reply] = []
-        try:
-            with sharing():
-                for job in jobs:
-                    replies.append(_reply(job))
-        except _NotForLane:
-            _write(jobs[: len(replies)])
-            jobs = jobs[len(replies) + 1 :]
-            continue
-        for job, reply in zip(jobs, replies, strict=True):
-            job.reply = reply
-        _release(jobs)
+def _write(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
+    if not jobs:
         return
+    replies: list[Reply] = []
+    try:
+        with sharing():
+            for job in jobs:
+                replies.append(_reply(job))
+    except _NotForLane:
+        yield from _write(jobs[: len(replies)])
+        yield from _write(jobs[len(replies) + 1 :])
+        return
+    for job, reply in zip(jobs, replies, strict=True):
+        job.reply = reply
+    yield jobs
 
 
-def _reply(job: _Job) -> Reply:
+def _reply(job: Job) -> Reply:
     try:
         request = WSGIRequest(job.environ | {"wsgi.input": BytesIO(job.body)})
         request.get_host()
-        route = request.resolver_match = get_resolver().resolve(request.path_info)
-        _CSRF.process_view(request, route.func, (), {})
-        response = route.func(request, **route.kwargs)
+        _CSRF.process_view(request, job.view, (), {})
+        response = job.view(request, **job.arguments)
     except Exception as error:
         if (outage := outage_behind(error)) and outage.cause != Cause.BUSY:
             raise
@@ -183,14 +213,14 @@ def _encoded(response: HttpResponse) -> Headers:
     return [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
 
 
-def _release(jobs: Sequence[_Job]) -> None:
+def _release(jobs: Sequence[Job]) -> None:
     def hand_over() -> None:
         for job in jobs:
-            if not job.outcome.cancelled():
-                job.outcome.set_result(job.reply)
+            if not job.finished.cancelled():
+                job.finished.set_result(None)
 
     if jobs:
-        jobs[0].outcome.get_loop().call_soon_threadsafe(hand_over)
+        jobs[0].finished.get_loop().call_soon_threadsafe(hand_over)
 
 
 def _log(error: Exception) -> None:

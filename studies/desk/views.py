@@ -10,7 +10,6 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
-from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -52,6 +51,7 @@ from studies.work.lock import locked, writing
 View = Callable[..., HttpResponse]
 # Only this header tells a page that its work is stored: a proxy's own "200 OK" does not.
 SAVED = {"Ordinate-Saved": "yes"}
+_NEVER = "max-age=0, no-cache, no-store, must-revalidate, private"
 
 
 def desk_urls(desk: Desk) -> list[URLPattern]:
@@ -114,8 +114,7 @@ def _unstored(view: View) -> View:
     @wraps(view)
     def marked(request: HttpRequest, **arguments: Any) -> HttpResponse:
         response = view(request, **arguments)
-        if "Cache-Control" not in response:
-            add_never_cache_headers(response)
+        response.setdefault("Cache-Control", _NEVER)
         return response
 
     return marked

@@ -28,7 +28,18 @@ from studies.sql import Select
 from studies.work.lock import locked
 from studies.work.reservations import release
 
-_LINKS = Select(Link, "participant", "participant__study")
+# Every request of a desk reads these rows, so it leaves out what few of them use.
+_RARELY_USED = (
+    *(f"link.{name}" for name in ("digest", "created", "revoked", "by_id_alone")),
+    *(f"participant.{name}" for name in ("identity", "recruitment", "erased_names", "consented")),
+    *(f"participant.{name}" for name in ("key", "kind", "simulated", "extra")),
+    *(
+        f"study.{name}"
+        for name in ("owner", "highest_deleted_round", "withdrawn_people", "request")
+    ),
+    *(f"study.{name}" for name in ("extra", "settings_extra")),
+)
+_LINKS = Select(Link, "participant", "participant__study", defer=_RARELY_USED)
 # The key of a study's `extra` that says which demo it is.
 DEMO_MARK = "ordinate_demo"
 

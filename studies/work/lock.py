@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.db import connection, transaction
 
-from studies.sql import rows
+from studies.sql import is_sqlite, one_cursor, rows, run
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ def writing() -> Iterator[None]:
         with transaction.mark_for_rollback_on_error():
             yield
         return
-    outermost_on_sqlite = connection.vendor == "sqlite" and not connection.in_atomic_block
+    outermost_on_sqlite = is_sqlite() and not connection.in_atomic_block
     with _turn() if outermost_on_sqlite else nullcontext(), transaction.atomic():
         yield
 
@@ -65,9 +65,9 @@ def writing() -> Iterator[None]:
 @contextmanager
 def sharing() -> Iterator[None]:
     """One transaction for several requests. The caller gives it up if any of them fails."""
-    with writing():
-        if connection.vendor != "sqlite":
-            rows(_SHARED_PATIENCE)
+    with writing(), one_cursor():
+        if not is_sqlite():
+            run(_SHARED_PATIENCE)
         _held.shared = {}
         try:
             yield
@@ -96,7 +96,7 @@ def once_when_shared(function: Callable[..., T]) -> Callable[..., T]:
 @once_when_shared
 def _lock_study(study_id: int) -> None:
     # SQLite's IMMEDIATE transactions already run one at a time.
-    if connection.vendor != "sqlite":
+    if not is_sqlite():
         rows("SELECT 1 FROM studies_study WHERE id = %s FOR NO KEY UPDATE", study_id)
 
 

@@ -6,7 +6,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from studies.models import Assignment, Task
-from studies.sql import rows
+from studies.sql import rows, run
 from studies.work.lock import once_when_shared
 
 State = Assignment.State
@@ -45,7 +45,7 @@ def change_state(assignment: Assignment, state: str) -> None:
     held = assignment.pk is not None and assignment.state in Assignment.HOLDING
     if not assignment.repeat and (change := (state in Assignment.HOLDING) - held):
         # Asked of the database: the person may have been excluded since this request began.
-        rows(_TAKE, change, assignment.task_id, assignment.participant_id)
+        run(_TAKE, change, assignment.task_id, assignment.participant_id)
     assignment.state = state
     if state != State.RESERVED:
         assignment.expires = None

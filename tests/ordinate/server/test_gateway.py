@@ -183,3 +183,12 @@ def test_a_draft_is_stored_though_its_tab_has_closed(site):
     connect(site.server.port, data).close()
     drafts = "SELECT draft FROM studies_assignment WHERE draft IS NOT NULL"
     wait_until(lambda: "Last words" in str(site.database.rows(drafts)))
+
+
+def test_the_lanes_answer_without_falling_back(site):
+    desk = annotator(site)
+    desk.move()
+    desk.save_draft()
+    desk.submit()
+    assert desk.state is not None
+    assert "one by one" not in site.server.log

@@ -1,0 +1,198 @@
+"""Batches of the desks' requests. tests/faults has them in a real server that is killed."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Event
+from unittest.mock import patch
+
+import pytest
+from django.db import OperationalError, connection
+from django.test import RequestFactory
+
+from annotator.models import HumanOrdering
+from ordinate.server.lanes import carry_out, job_for
+from studies.models import Assignment, Task
+from studies.people.links import revoke_links
+from studies.work.lock import locked
+from studies.work.reservations import release
+from tests.participants import Person, judging_study, ordering_study
+from tests.queries import statements
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def study(store):
+    return store(ordering_study(topics=3, annotators_per_topic=5))
+
+
+@pytest.fixture
+def people(study):
+    return [Person(study, f"p{number}") for number in range(4)]
+
+
+def job(person, path, fields=None, **environ):
+    cookies = {name: morsel.value for name, morsel in person.client.cookies.items()}
+    body = b"" if fields is None else json.dumps(fields).encode()
+    request = RequestFactory().generic("POST" if body else "GET", path, body, "application/json")
+    sent = {
+        "HTTP_COOKIE": "; ".join(f"{name}={value}" for name, value in cookies.items()),
+        "HTTP_X_CSRFTOKEN": cookies["csrftoken"],
+    }
+    return job_for(request.environ | sent | environ, body)
+
+
+def draft(person, stamp=5, **environ):
+    fields = {"work": person.work | {"comment": "So far"}, "stamp": stamp}
+    return job(person, f"{person.url}draft/", fields, **environ)
+
+
+def submit(person, **changes):
+    work = person.work | {"confirmed": True} | changes
+    return job(person, person.url, {"work": work, "stamp": 9, "frame": person.state["frame"]})
+
+
+def answered(jobs):
+    return [each for finished in carry_out(jobs) for each in finished]
+
+
+def authors():
+    return sorted(HumanOrdering.objects.values_list("assignment__participant__key", flat=True))
+
+
+@contextmanager
+def held_elsewhere(study):
+    held, over = Event(), Event()
+
+    def hold():
+        with locked(study.pk):
+            held.set()
+            over.wait()
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(hold)
+        held.wait()
+        try:
+            yield
+        finally:
+            over.set()
+
+
+def test_a_batch_is_committed_once_and_before_any_reply(people, monkeypatch):
+    jobs, commit, seen = [*map(draft, people), *map(submit, people)], connection.commit, []
+
+    def watched():
+        seen.append([each.reply for each in jobs])
+        commit()
+
+    monkeypatch.setattr(connection, "commit", watched)
+    assert answered(jobs) == jobs
+    assert seen == [[None] * 8]
+    assert authors() == ["p0", "p1", "p2", "p3"]
+    assert all((b"Ordinate-Saved", b"yes") in each.reply.headers for each in jobs)
+
+
+def test_a_commit_that_fails_acknowledges_nothing(people):
+    def refuse():
+        raise OperationalError("disk I/O error")
+
+    jobs = [*map(submit, people)]
+    with patch.object(connection, "commit", refuse), pytest.raises(OperationalError):
+        answered(jobs)
+    assert [each.reply for each in jobs] == [None] * 4
+    assert authors() == []
+
+
+def test_a_refused_request_costs_the_others_in_its_batch_nothing(people):
+    jobs = [submit(people[0]), submit(people[1], order=["a"]), submit(people[2])]
+    jobs.append(submit(people[3], confirmed=False))
+    assert answered(jobs) == [jobs[0], jobs[2]]
+    assert authors() == ["p0", "p2"]
+    # Each was handed one next topic, though the first was carried out twice.
+    assert Assignment.objects.count() == sum(Task.objects.values_list("taken", flat=True)) == 6
+
+
+def test_an_answer_that_is_twice_in_a_batch_is_stored_once(people):
+    first, second = answered([submit(people[0]), submit(people[0])])
+    assert authors() == ["p0"]
+    assert len({json.loads(each.reply.body)["state"]["url"] for each in (first, second)}) == 1
+
+
+def test_one_batch_gives_the_last_place_to_one_person(store):
+    study = store(ordering_study(topics=3, annotators_per_topic=1))
+    replies = answered([submit(Person(study, key)) for key in ("p0", "p1")])
+    assert ["state" in json.loads(each.reply.body) for each in replies] == [True, False]
+    assert set(Task.objects.values_list("taken", flat=True)) == {1}
+
+
+@pytest.mark.parametrize(
+    "environ",
+    [
+        {"HTTP_X_CSRFTOKEN": "x" * 32},
+        {"HTTP_ORIGIN": "https://elsewhere.example"},
+        {"HTTP_HOST": "elsewhere.example"},
+        {"HTTP_COOKIE": ""},
+    ],
+)
+def test_the_guards_hold(people, environ):
+    assert answered([draft(people[0], **environ)]) == []
+    assert people[0].assignment.draft is None
+
+
+def test_only_the_holder_of_a_valid_link_is_answered(people):
+    mine, other = people[:2]
+    revoke_links(participant=other.participant, role="annotator")
+    jobs = [job(person, other.state["articles"]) for person in (mine, other)]
+    assert answered([*jobs, draft(other), submit(other)]) == []
+    assert answered([job(mine, mine.state["articles"])])
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_reply_has_the_headers_that_django_gives_it(people, settings, scheme):
+    person = people[0]
+    environ = {"wsgi.url_scheme": scheme, "HTTP_ORIGIN": f"{scheme}://testserver"}
+    (quick,) = answered([draft(person, **environ, HTTP_HOST="testserver")])
+    usual = person.client.post(
+        f"{person.url}draft/", quick.body, "application/json", secure=scheme == "https"
+    )
+    del usual["Content-Length"]
+    assert {name.decode(): value.decode() for name, value in quick.reply.headers} == usual.headers
+    assert quick.reply.body == usual.content
+
+
+def test_a_task_takes_few_statements(people):
+    """A field that is used but not selected would add one."""
+    person = people[0]
+    # So that every topic's text is in memory, and a training is asked for already.
+    for _ in range(3):
+        people[3].finish()
+    counts = []
+    for each in (job(person, person.state["articles"]), draft(person), submit(people[1])):
+        with statements() as seen:
+            assert answered([each])
+        counts.append(sum(line.split()[0] in ("SELECT", "INSERT", "UPDATE") for line in seen))
+    assert counts == [2, 3, 13 if connection.vendor == "sqlite" else 14]
+
+
+def test_a_judge_is_answered_too(store):
+    judge = Person(store(judging_study()), "j", "judge")
+    (done,) = answered([submit(judge, grades=["poor"] * 3)])
+    assert json.loads(done.reply.body)["state"]["url"] != judge.url
+    assert judge.assignment.revision == 1
+
+
+def test_a_draft_takes_back_a_place_that_had_lapsed(study, people):
+    release(study_id=study.pk, turns=Assignment.objects.all())
+    assert answered([draft(people[0])])
+    assert people[0].assignment.state == "reserved"
+    assert sum(Task.objects.values_list("taken", flat=True)) == 1
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for all writes")
+def test_a_study_that_is_locked_holds_up_no_draft_and_no_batch(study, people):
+    jobs = [submit(people[0]), draft(people[1])]
+    with held_elsewhere(study):
+        assert answered(jobs) == jobs[1:]
+    assert people[1].assignment.draft["comment"] == "So far"
