@@ -141,7 +141,8 @@ def visit(slug: str) -> None:
     for name, address in PAGES.items():
         path = address.format(slug=slug, topic=topic)
         page = client.get(path)
-        assert page.status_code == 200 and "Waiting for the worker" not in page.text, name
+        assert page.status_code == 200, name
+        assert "Waiting for the worker" not in page.text, name
         show(name, usual(lambda path=path: client.get(path)), len(page.content))
 
 

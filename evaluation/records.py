@@ -151,6 +151,21 @@ def snapshot(study: Study, *, whole: bool = False, identities: bool = False) -> 
     )
 
 
+def checks_snapshot(study: Study) -> corpus.Study:
+    """Only the attention checks and their first answers, however many other answers there are."""
+    topics = load_topics(study, text=False, purpose=Topic.Purpose.CHECK)
+    only: dict[str, Any] = {"assignment__task__topic__in": list(topics)}
+    answers: dict[str, Any] = {kind.field: kind.load(study, **only) for kind in KINDS}
+    rounds = study.rounds.exclude(key="").select_related("pool")
+    return corpus.Study(
+        topics=tuple(
+            replace(topic, **{field: by_topic[pk] for field, by_topic in answers.items()})
+            for pk, topic in topics.items()
+        ),
+        rounds=tuple(map(round_value, rounds)),
+    )
+
+
 def judged_topic(row: Topic) -> corpus.Topic:
     """One topic with its articles, every system's output, and the judges' answers in full."""
     study, pk = row.study, row.pk

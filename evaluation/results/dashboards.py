@@ -5,21 +5,25 @@ and kept, and the page shows the kept ones while newer are on their way.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 
 from evaluation.models import FrozenText, KeptResults, Round
+from evaluation.records import snapshot
 from evaluation.reports import SystemScores, build_report
+from evaluation.reports.analysis.quality import Work, everyones_work
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.analysis.texts import Dispute, most_disputed
 from evaluation.results.snapshots import Choice, chosen_snapshot, score_methods
 from ordering.models import MethodOrdering, SystemOrdering, SystemText
+from studies import corpus
 from studies.corpus import InputError
 from studies.corpus.version import VERSION
-from studies.models import Answer, Correction, Run, Study
+from studies.models import Answer, Correction, Role, Run, Study
 from studies.records import withdrawn_so_far
 from studies.runs.queue import Progress, latest_run, request_run
 from studies.views.live import render_live, stamp_of, stamp_of_values, who_counts
@@ -27,6 +31,8 @@ from studies.work.lock import locked
 
 RESULTS = "results"
 MOST_ANSWERS_FOR_A_PAGE = 1000
+# Quality costs less for each answer, and should follow an exclusion at once wherever it can.
+MOST_ANSWERS_FOR_QUALITY = 5000
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,17 @@ class Results:
     # Our methods as trained now.
     methods: tuple[SystemScores, ...]
     disputes: tuple[Dispute, ...] = ()
+
+
+@dataclass(frozen=True)
+class KeptWork:
+    # How each person worked, by role. Only the row for the usual choice of answers has it.
+    work: dict[str, tuple[Work, ...]]
+
+
+@dataclass(frozen=True)
+class _Row(Results, KeptWork):
+    """A page reads only its own part of a kept row, which spares it building the other."""
 
 
 def chosen(request: HttpRequest, study: Study) -> tuple[Choice, list[Round]]:
@@ -64,17 +81,17 @@ def render_dashboard(
     """
     choice, rounds = chosen(request, study)
     basis = _basis(study)
-    large = sum(rows.count() for rows in _answers(study)) > MOST_ANSWERS_FOR_A_PAGE
-    kept = KeptResults.objects.filter(study=study, version=VERSION, **asdict(choice))
+    large = _answer_count(study) > MOST_ANSWERS_FOR_A_PAGE
+    kept = _kept(study, choice)
     kept_basis = kept.values_list("basis", flat=True).first() if large else basis
     updating = _request_update(study, choice, basis) if kept_basis != basis else None
 
     def whole_context() -> dict[str, Any]:
         results: Results | None
         if not large:
-            results = _work_out(study, choice)
+            results = _work_out(study, chosen_snapshot(study, choice))
         else:
-            results = _codec().validate_json(kept.get().results) if kept_basis else None
+            results = _codec(Results).validate_json(kept.get().results) if kept_basis else None
         return {
             "choice": choice,
             "rounds": rounds,
@@ -95,15 +112,38 @@ def render_dashboard(
     return render_live(request, template, study=study, stamp=stamp, context=whole_context)
 
 
+def work_in_role(
+    study: Study, role: str, *, current: bool = False
+) -> tuple[tuple[Work, ...] | None, Run | None]:
+    """How each person worked, and the run that will bring it up to date, if it is behind.
+
+    It is None until a large study's is first worked out. With `current`, it is never behind.
+    """
+    updating = None
+    if _answer_count(study) > MOST_ANSWERS_FOR_QUALITY:
+        basis = _basis(study)
+        kept_basis, text = _kept(study, Choice()).values_list("basis", "results").first() or (
+            "",
+            "",
+        )
+        updating = _request_update(study, Choice(), basis) if kept_basis != basis else None
+        if kept_basis == basis or not current:
+            return (_codec(KeptWork).validate_json(text).work[role] if text else None), updating
+    return everyones_work(snapshot(study), judges=role == Role.JUDGE), None
+
+
 def keep_results(*, study: Study, progress: Progress, **arguments: Any) -> None:
     choice = Choice(round=arguments["round"], with_excluded=arguments["with_excluded"])
     # Taken first, so that an answer which comes in meanwhile makes these look old.
     basis, withdrawn = _basis(study), withdrawn_so_far(study)
-    kept = KeptResults.objects.filter(study=study, **asdict(choice))
-    if kept.filter(basis=basis, version=VERSION).exists():
+    if _kept(study, choice).filter(basis=basis).exists():
         return
     progress("Working out the results", 0, 0)
-    results = _codec().dump_json(_work_out(study, choice)).decode()
+    data = chosen_snapshot(study, choice)
+    roles = Role.values if choice == Choice() else ()
+    work = {role: everyones_work(data, judges=role == Role.JUDGE) for role in roles}
+    whole = _Row(**vars(_work_out(study, data)), work=work)
+    results = _codec(_Row).dump_json(whole, exclude_defaults=True).decode()
     with locked(study.pk):
         if withdrawn == withdrawn_so_far(study):
             KeptResults.objects.update_or_create(
@@ -113,12 +153,16 @@ def keep_results(*, study: Study, progress: Progress, **arguments: Any) -> None:
             )
 
 
+def _kept(study: Study, choice: Choice) -> QuerySet[KeptResults]:
+    return KeptResults.objects.filter(study=study, version=VERSION, **asdict(choice))
+
+
 @cache
-def _codec() -> Any:
+def _codec(kind: type) -> Any:
     """Turns results into JSON and back, by their annotations. Only large studies pay for it."""
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Results)
+    return TypeAdapter(kind)
 
 
 def _request_update(study: Study, choice: Choice, basis: str) -> Run | None:
@@ -133,9 +177,14 @@ def _request_update(study: Study, choice: Choice, basis: str) -> Run | None:
     return latest_run(study, RESULTS, **asdict(choice))
 
 
-def _work_out(study: Study, choice: Choice) -> Results:
-    data = chosen_snapshot(study, choice)
-    return Results(build_report(data), score_methods(study, data), most_disputed(data))
+def _work_out(study: Study, data: corpus.Study) -> Results:
+    report = build_report(data)
+    shown = replace(report, criteria={name: c.for_pages() for name, c in report.criteria.items()})
+    return Results(shown, score_methods(study, data), most_disputed(data))
+
+
+def _answer_count(study: Study) -> int:
+    return sum(rows.count() for rows in _answers(study))
 
 
 def _answers(study: Study) -> list[Any]:

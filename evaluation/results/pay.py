@@ -3,23 +3,23 @@
 import csv
 import io
 import re
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 
 from django.db.models import Max
 
-from evaluation.records import snapshot
+from evaluation.records import checks_snapshot
 from evaluation.reports.analysis.quality import annotator_quality, judge_quality
 from studies.corpus import InputError
 from studies.corpus.errors import quote, quote_all
 from studies.corpus.text.formula_guard import id_as_text
-from studies.models import Answer, Assignment, Participant, Role, Study, Topic, VoidTurn
+from studies.models import Answer, Assignment, Participant, Role, Study, VoidTurn
 
 HOUR, TASK = UNITS = ("hour", "task")
 # Times come from the browser, so a turn longer than this deserves a look before it is paid.
 LONG_TURN = 3600
-_CENT = Decimal("0.01")
+_CENT, _TENTH = Decimal("0.01"), Decimal("0.1")
 _MONEY = re.compile(r"[0-9]{1,9}(\.[0-9]{0,4})?|\.[0-9]{1,4}")
 _PROLIFIC_ID = re.compile("[A-Za-z0-9]{24}")
 _COLUMNS = (
@@ -100,14 +100,14 @@ class Line:
         minutes, seconds = divmod(round(self.active_seconds), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
-    @property
+    @cached_property
     def amount(self) -> Decimal | None:
         if (rate := self.terms.rate) is None:
             return None
         by_task = self.terms.per == TASK
         return _cents(rate * self.tasks if by_task else rate * self.active_seconds / 3600)
 
-    @property
+    @cached_property
     def due(self) -> Decimal | None:
         amount = self.amount
         return None if amount is None else _cents(max(amount - self.terms.paid, Decimal(0)))
@@ -173,15 +173,17 @@ def pay_sheet(study: Study, terms: Terms) -> PaySheet:
     people = study.participants.filter(kind=Participant.Kind.PERSON)
     lines = {person.pk: Line(person, terms) for person in people}
     turns = Assignment.objects.filter(participant__in=people, role__in=roles)
-    answered = _answers_seconds(study)
+    # A turn has one clock, which runs on through revisions. Each row and draft is a reading.
+    seconds = _answers_seconds(study)
+    for pk, drafted in turns.filter(draft__isnull=False).values_list("pk", "draft__seconds"):
+        if drafted is not None:
+            seconds[pk] = max(drafted, seconds.get(pk, drafted))
     taking_part = set(people.filter(links__role__in=roles).values_list("pk", flat=True))
-    for pk, person, state, drafted in turns.values_list(
-        "pk", "participant", "state", "draft__seconds"
-    ):
+    for pk, person, state in turns.order_by().values_list("pk", "participant", "state"):
         taking_part.add(person)
         # Someone may have joined since the people were read.
         if line := lines.get(person):
-            _add_turn(line, state, [*answered[pk], drafted])
+            _add_turn(line, state, seconds.get(pk))
     taking_part |= _add_void_turns(study, lines, roles)
     _add_checks(study, {line.person.key: line for line in lines.values()}, roles)
     return PaySheet(
@@ -189,32 +191,30 @@ def pay_sheet(study: Study, terms: Terms) -> PaySheet:
     )
 
 
-def _answers_seconds(study: Study) -> dict[int, list[float | None]]:
-    found = defaultdict(list)
+def _answers_seconds(study: Study) -> dict[int, float]:
+    """By turn, the latest reading of its clock."""
+    found: dict[int, float] = {}
     for table in Answer.tables():
-        rows = table.filter(assignment__participant__study=study).order_by()
-        for turn, seconds in rows.values_list("assignment").annotate(Max("seconds")):
-            found[turn].append(seconds)
+        rows = table.filter(assignment__participant__study=study, seconds__isnull=False)
+        latest = dict(rows.order_by().values_list("assignment").annotate(Max("seconds")))
+        found |= latest | {turn: max(found[turn], latest[turn]) for turn in found.keys() & latest}
     return found
 
 
-def _add_time(line: Line, readings: list[float | None]) -> bool:
-    """A turn has one clock, which runs on through revisions. Each row and draft is a reading."""
-    known = [seconds for seconds in readings if seconds is not None]
-    if known:
-        line.times.append(Decimal(str(max(known))).quantize(Decimal("0.1"), ROUND_HALF_UP))
-    return bool(known)
+def _add_time(line: Line, seconds: float | None) -> None:
+    if seconds is not None:
+        line.times.append(Decimal(str(seconds)).quantize(_TENTH, ROUND_HALF_UP))
 
 
-def _add_turn(line: Line, state: str, readings: list[float | None]) -> None:
-    timed = _add_time(line, readings)
+def _add_turn(line: Line, state: str, seconds: float | None) -> None:
+    _add_time(line, seconds)
     if state == Assignment.State.DONE:
         line.tasks += 1
-        line.untimed_tasks += not timed
+        line.untimed_tasks += seconds is None
     elif state == Assignment.State.SKIPPED:
         line.skipped += 1
     else:
-        line.unfinished += timed
+        line.unfinished += seconds is not None
 
 
 def _add_void_turns(study: Study, lines: dict[int, Line], roles: list[str]) -> set[int]:
@@ -230,20 +230,17 @@ def _add_void_turns(study: Study, lines: dict[int, Line], roles: list[str]) -> s
         if not (line := lines.get(turn.participant_id)):
             continue
         if turn.submitted:
-            _add_turn(line, Assignment.State.DONE, [turn.seconds])
+            _add_turn(line, Assignment.State.DONE, turn.seconds)
         elif (turn.participant_id, turn.role, turn.topic, turn.round) in skipped:
             # The skip stands, and is counted already.
-            _add_time(line, [turn.seconds])
+            _add_time(line, turn.seconds)
         else:
-            _add_turn(line, Assignment.State.LAPSED, [turn.seconds])
+            _add_turn(line, Assignment.State.LAPSED, turn.seconds)
     return {turn.participant_id for turn in turns}
 
 
 def _add_checks(study: Study, lines: dict[str, Line], roles: list[str]) -> None:
-    if not study.topics.filter(purpose=Topic.Purpose.CHECK).exists():
-        return
-    data = snapshot(study)
-    data = replace(data, topics=tuple(t for t in data.topics if t.purpose == Topic.Purpose.CHECK))
+    data = checks_snapshot(study)
     for role in roles:
         for each in (judge_quality if role == Role.JUDGE else annotator_quality)(data):
             if line := lines.get(each.person):

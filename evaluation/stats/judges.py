@@ -41,7 +41,8 @@ def judge_pairs(
     sizes = np.bincount(items)
     if sizes.max() < 2:
         return NO_OVERLAP
-    if (sizes * (sizes - 1) // 2).sum() > MOST_PAIRS_OF_GRADES:
+    by_item = sizes * (sizes - 1) // 2
+    if by_item.sum() > MOST_PAIRS_OF_GRADES or by_item.max() > MOST_PAIRS_OF_JUDGES:
         return TOO_MANY_PAIRS
     left, right = _pairs_within_items(items, judges)
     met, pair, n = np.unique(

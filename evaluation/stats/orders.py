@@ -67,10 +67,10 @@ def to_ranks(orders: Sequence[Sequence[Hashable]]) -> Ranks:
     return placed.reshape(len(orders), len(columns)).argsort(axis=1)
 
 
-def pair_signs(ranks: Ranks) -> Matrix:
+def pair_signs(ranks: Ranks, kind: type = np.float64) -> np.ndarray:
     """For each row and each pair of columns, 1 where the first comes earlier and −1 where later."""
     first, second = index_pairs(ranks.shape[1])
-    return np.where(ranks[:, first] < ranks[:, second], 1.0, -1.0)
+    return np.where(ranks[:, first] < ranks[:, second], kind(1), kind(-1))
 
 
 @lru_cache(maxsize=32)

@@ -1,13 +1,15 @@
 """Agreement among people who ranked the same items: overall, by pair, and one against the rest."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evaluation.stats.concordance import Concordance, concordance_of_ranks
-from evaluation.stats.orders import Ranks, continuity_table, index_pairs, pair_signs, tau_table
+from evaluation.stats.orders import Ranks, continuity_table, pair_signs
 from evaluation.stats.undefined import NO_ANSWERS, ONE_RATER, ONE_SENTENCE, Undefined
 
 # Pairs compared at once: enough to hide Python's overhead, few enough to stay in cache.
@@ -73,8 +75,7 @@ def _mean_continuity(ranks: Ranks) -> float:
     return float(total / (people * (people - 1) / 2))
 
 
-@dataclass(frozen=True, slots=True)
-class PairTau:
+class PairTau(NamedTuple):
     """`first` sorts before `second`; `n` counts the topics that they share."""
 
     first: str
@@ -83,29 +84,119 @@ class PairTau:
     n: int
 
 
-def tau_by_pair(topics: Iterable[tuple[Sequence[str], Ranks]]) -> tuple[PairTau, ...]:
-    """Each topic is its annotators and a row of ranks for each. Pairs that never met are absent."""
-    comparable = [(people, ranks) for people, ranks in topics if min(ranks.shape) > 1]
-    if not comparable:
-        return ()
-    names = sorted({name for people, _ in comparable for name in people})
-    numbers = {name: number for number, name in enumerate(names)}
-    cells, taus = [], []
-    for people, ranks in comparable:
-        who = np.array([numbers[name] for name in people], dtype=np.int64)
-        left, right = index_pairs(len(people))
-        first, second = who[left], who[right]
-        cells.append(np.minimum(first, second) * len(names) + np.maximum(first, second))
-        taus.append(tau_table(ranks, ranks)[left, right])
-    cell, tau = np.concatenate(cells), np.concatenate(taus)
-    # Sorting by τ as well makes each sum independent of the order of the topics.
-    by_cell = np.lexsort((tau, cell))
-    met, starts, counts = np.unique(cell[by_cell], return_index=True, return_counts=True)
-    means = np.add.reduceat(tau[by_cell], starts) / counts
-    return tuple(
-        PairTau(names[code // len(names)], names[code % len(names)], mean, count)
-        for code, mean, count in zip(met.tolist(), means.tolist(), counts.tolist(), strict=True)
-    )
+class TopicRanks(NamedTuple):
+    # Places in the matrix's annotators, rising, and a row of ranks for each.
+    people: tuple[int, ...]
+    ranks: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class TauMatrix:
+    """Each pair's mean τ. Pairs grow as the square, so it holds the orders that they come from."""
+
+    annotators: tuple[str, ...]
+    topics: tuple[TopicRanks, ...]
+    # How many pairs share a topic, and those of them that agree least, the lowest first.
+    count: int = 0
+    lowest: tuple[PairTau, ...] = ()
+
+    @classmethod
+    def of(cls, topics: Sequence[tuple[Sequence[str], Ranks]], *, listed: int) -> "TauMatrix":
+        """Each topic is its annotators and a row of ranks for each. `listed` bounds `lowest`."""
+        names = tuple(sorted({name for people, _ in topics for name in people}))
+        numbers = {name: number for number, name in enumerate(names)}
+        ranked = (
+            sorted(zip(map(numbers.__getitem__, people), map(tuple, ranks.tolist()), strict=True))
+            for people, ranks in topics
+            if min(ranks.shape) > 1
+        )
+        matrix = cls(names, tuple(sorted(TopicRanks(*zip(*each, strict=True)) for each in ranked)))
+        count, lowest = 0, np.empty(0, _PAIR)
+        for block in _pair_blocks(matrix.topics, len(names)):
+            count += len(block)
+            if len(block) > listed:
+                block = block[block["tau"] <= np.partition(block["tau"], listed - 1)[listed - 1]]
+            both = np.concatenate([lowest, block])
+            lowest = both[both["tau"].argsort(kind="stable")[:listed]]
+        return replace(matrix, count=count, lowest=tuple(matrix._named(lowest)))
+
+    def pairs(self) -> Iterator[PairTau]:
+        """Every pair that shares a topic, by name. They are worked out as they are asked for."""
+        for block in _pair_blocks(self.topics, len(self.annotators)):
+            yield from self._named(block)
+
+    def among(self, names: Collection[str]) -> list[PairTau]:
+        """The pairs within a few people."""
+        wanted = {number for number, name in enumerate(self.annotators) if name in names}
+        kept = ([r for r in zip(*each, strict=True) if r[0] in wanted] for each in self.topics)
+        topics = (TopicRanks(*zip(*rows, strict=True)) for rows in kept if len(rows) > 1)
+        return list(replace(self, topics=tuple(topics)).pairs())
+
+    def square(self, rows: Sequence[str], columns: Sequence[str]) -> list[list[PairTau | None]]:
+        """None on the diagonal, and where two never met."""
+        pairs = {(pair.first, pair.second): pair for pair in self.among({*rows, *columns})}
+        return [[pairs.get((min(row, c), max(row, c))) for c in columns] for row in rows]
+
+    def meetings(self) -> Counter[str]:
+        """For each person, the topics shared with each other person, summed."""
+        met: Counter[str] = Counter()
+        for people, _ in self.topics:
+            met.update({self.annotators[person]: len(people) - 1 for person in people})
+        return met
+
+    def _named(self, block: np.ndarray) -> Iterator[PairTau]:
+        people = divmod(block["cell"], len(self.annotators))
+        names = (map(self.annotators.__getitem__, side.tolist()) for side in people)
+        rows = zip(*names, block["tau"].tolist(), block["n"].tolist(), strict=True)
+        return map(PairTau._make, rows)
+
+
+# `cell` is a place in the square of people, counted row by row.
+_PAIR = np.dtype([("cell", np.int64), ("tau", np.float64), ("n", np.int64)])
+
+
+def _pair_blocks(topics: Sequence[TopicRanks], size: int) -> Iterator[np.ndarray]:
+    """The pairs in order, some rows of the square at a time."""
+    arrays = [(np.array(people), pair_signs(np.array(ranks), np.int8)) for people, ranks in topics]
+    later = np.zeros(size, dtype=np.int64)
+    for people, _ in arrays:
+        later[people] += np.arange(len(people))[::-1]
+    block_of = (later.cumsum() - later) // PAIRS_PER_BLOCK
+    parts = defaultdict(list)
+    for people, signs in arrays:
+        # The last person has nobody later to be paired with.
+        for block, start, rows in zip(
+            *np.unique(block_of[people[:-1]], return_index=True, return_counts=True), strict=True
+        ):
+            parts[block].append((people[start:], signs[start:], rows))
+    for block in sorted(parts):
+        cells, taus = [], []
+        for people, signs, rows in parts[block]:
+            first, votes = people[:rows, None], signs.astype(float)
+            paired = first < people
+            cells.append((first * size + people)[paired])
+            taus.append((votes[:rows] @ votes.T)[paired] / votes.shape[1])
+        if len(cells) == 1:
+            yield _block(cells[0], taus[0], 1)
+        else:
+            yield _means_by_cell(np.concatenate(cells), np.concatenate(taus))
+
+
+def _means_by_cell(cell: np.ndarray, tau: np.ndarray) -> np.ndarray:
+    order = cell.argsort(kind="stable")
+    rising = cell[order]
+    if (rising[2:] == rising[:-2]).any():
+        # The rounding in a sum of three or more must not depend on the order of the topics.
+        order = np.lexsort((tau, cell))
+    starts = np.flatnonzero(np.diff(rising, prepend=-1))
+    n = np.diff(starts, append=len(cell))
+    return _block(rising[starts], np.add.reduceat(tau[order], starts) / n, n)
+
+
+def _block(cell: np.ndarray, tau: np.ndarray, n: np.ndarray | int) -> np.ndarray:
+    block = np.empty(len(cell), _PAIR)
+    block["cell"], block["tau"], block["n"] = cell, tau, n
+    return block
 
 
 def tau_against_rest(

@@ -3,7 +3,8 @@
 It asks whether a model is at least as close to the other people as each person is.
 """
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
@@ -46,15 +47,20 @@ def alt_tests(
     items: Iterable[tuple[float, Mapping[str, float]]], *, graded: bool, epsilons: Iterable[float]
 ) -> list[AltTest]:
     """The same at each of several ε, for the price of one."""
-
-    def distance(answer: float, others: list[float]) -> float:
-        return sum((answer - other) ** 2 if graded else answer != other for other in others)
-
     leads = defaultdict(list)
     for model, people in items:
-        for person, own in people.items() if len(people) > 1 else ():
-            others = [answer for name, answer in people.items() if name != person]
-            leads[person].append(distance(model, others) - distance(own, others))
+        others, total, counts = (
+            len(people) - 1,
+            math.fsum(people.values()),
+            Counter(people.values()),
+        )
+        for person, own in people.items() if others > 0 else ():
+            # Summed over the others: the model's distance from each, less this person's.
+            if graded:
+                lead = (model - own) * (others * (model + own) - 2 * (total - own))
+            else:
+                lead = counts[own] - 1 - counts[model] if own != model else 0
+            leads[person].append(lead)
     # 1 where the person is closer, −1 where the model is, and 0 where both score.
     tested = [np.sign(np.round(own, 9)) for own in leads.values() if len(own) >= FEWEST_ITEMS]
     return [_outcome(tested, epsilon) for epsilon in epsilons]

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 
 from evaluation.reports import Report
 from evaluation.reports.analysis.measures import MEASURES
-from evaluation.reports.analysis.orderings import TauMatrix
 from evaluation.reports.analysis.selections import SELECTION_MEASURES
 from evaluation.reports.tables.orderings import ordering_tables
 from evaluation.reports.tables.selections import selection_tables
 from evaluation.results.dashboards import render_dashboard
+from evaluation.stats.rankings import TauMatrix
 from studies.models import Study
 from studies.people.access import study_view
 
@@ -66,7 +66,8 @@ def _matrix_window(matrix: TauMatrix, query: QueryDict) -> dict[str, Any]:
     """One square of the matrix. Where there are more, a list finds the pairs worth a look."""
     sides = Paginator(sorted(matrix.annotators, key=_in_counting_order), MATRIX_SIDE)
     rows, columns = sides.get_page(query.get("rows")), sides.get_page(query.get("columns"))
-    cells = [zip(columns, pairs, strict=True) for pairs in matrix.square(rows, list(columns))]
+    square = matrix.square(list(rows), list(columns))
+    cells = [zip(columns, pairs, strict=True) for pairs in square]
     return {"rows": rows, "columns": columns, "cells": zip(rows, cells, strict=True)}
 
 

@@ -1,7 +1,7 @@
 """The page on how each person worked."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
@@ -9,14 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from evaluation.records import snapshot
 from evaluation.reports.analysis.quality import (
-    Quality,
-    annotator_quality,
-    hints,
-    judge_quality,
-    usual_seconds,
+    Work,
 )
+from evaluation.results.dashboards import work_in_role
 from studies.extracts import has_annotation
 from studies.models import Exclusion, Participant, Role, Study
 from studies.people.access import study_view
@@ -27,8 +23,8 @@ LOG_PER_PAGE = 20
 
 class Row(NamedTuple):
     person: Participant
-    quality: Quality
-    hints: list[str]
+    quality: Work
+    hints: tuple[str, ...]
 
 
 # A column's heading and what it sorts by.
@@ -49,7 +45,8 @@ def quality(request: HttpRequest, study: Study) -> HttpResponse:
     ordered = has_annotation(study)
     judges = role == Role.JUDGE or (role != Role.ANNOTATOR and not ordered)
     sort = request.GET.get("sort", "")
-    everyone = _sorted(_rows(study, judges), sort)
+    work, updating = work_in_role(study, Role.JUDGE if judges else Role.ANNOTATOR)
+    everyone = _sorted(_rows(study, work or ()), sort)
     rows = [row for row in everyone if not row.quality.model]
     headings = {"person": "Person"} | {name: label for name, (label, _) in COLUMNS.items()}
     if judges:
@@ -58,6 +55,8 @@ def quality(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "judges": judges,
+        "ready": work is not None,
+        "updating": updating,
         "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("people")),
         "models": [row for row in everyone if row.quality.model],
         "suspect": sum(bool(row.hints) and not row.person.excluded for row in rows),
@@ -74,16 +73,10 @@ def quality(request: HttpRequest, study: Study) -> HttpResponse:
     return render(request, "evaluation/quality.html", context)
 
 
-def _rows(study: Study, judges: bool) -> list[Row]:
-    measured = (judge_quality if judges else annotator_quality)(snapshot(study))
+def _rows(study: Study, work: Iterable[Work]) -> list[Row]:
     people = {person.key: person for person in study.participants.all()}
-    usual = usual_seconds(measured, {key for key, person in people.items() if person.excluded})
-    return [
-        Row(people[each.person], each, hints(each, judge=judges, usual=usual))
-        for each in measured
-        # Someone may have been given a new pseudonym between the two reads.
-        if each.person in people
-    ]
+    # Someone may have been given a new pseudonym since they were measured.
+    return [Row(people[each.person], each, each.hints) for each in work if each.person in people]
 
 
 def _sorted(rows: list[Row], sort: str) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -49,15 +50,23 @@ class FileCommand(BaseCommand):
         self.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
 
     def write_file(self, content: bytes, path: str) -> None:
+        self.write_chunks([content], path)
+
+    def write_chunks(self, chunks: Iterable[bytes], path: str) -> None:
         """A path of "-" is stdout."""
+        rest = iter(chunks)
+        # Bad input shows before the first chunk, and must leave a file of that name as it is.
+        chunks = chain([next(rest, b"")], rest)
         if path != "-":
-            Path(path).write_bytes(content)
+            with Path(path).open("wb") as file:
+                file.writelines(chunks)
         elif buffer := getattr(self.stdout, "buffer", None):
             # Past the text layer, which would change the encoding and the line ends.
-            buffer.write(content)
+            buffer.writelines(chunks)
             buffer.flush()
         else:
-            self.stdout.write(content.decode(), ending="")
+            for chunk in chunks:
+                self.stdout.write(chunk.decode(), ending="")
 
     def get_version(self) -> str:
         return VERSION

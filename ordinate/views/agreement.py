@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -21,6 +21,7 @@ from evaluation.views.annotators import annotators_context
 from evaluation.views.judges import chosen_epsilon, judges_context
 from ordinate.agreement import tables
 from ordinate.agreement.forms import ColumnsForm
+from ordinate.agreement.replies import report_reply
 from ordinate.models import DroppedTable, TableReading
 from ordinate.views.imports import takes_files
 from studies.corpus import InputError
@@ -57,12 +58,12 @@ def drop(request: HttpRequest) -> HttpResponse:
     return render(request, "ordinate/agreement/drop.html", context)
 
 
-def _reading_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def _reading_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Someone else's table looks like one that has been deleted."""
 
     @never_cache
     @wraps(view)
-    def found(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
+    def found(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponseBase:
         row = tables.readings_of(request.user).filter(pk=pk).first()
         try:
             if row:
@@ -159,7 +160,7 @@ def results(request: HttpRequest, row: TableReading) -> HttpResponse:
 
 @require_safe
 @_reading_view
-def report(request: HttpRequest, row: TableReading, name: str) -> HttpResponse:
+def report(request: HttpRequest, row: TableReading, name: str) -> HttpResponseBase:
     if not (chosen := REPORT_FORMATS.get(name)):
         raise Http404
     if (epsilon := chosen_epsilon(request.GET)) == EPSILON:
@@ -170,7 +171,7 @@ def report(request: HttpRequest, row: TableReading, name: str) -> HttpResponse:
         found = tables.measure(file, reading, row.model_judges, epsilon)
     subject = "report" if epsilon == EPSILON else f"report-epsilon-{epsilon:g}"
     filename = f"{_stem(row)}-{subject}.{chosen.extension}"
-    return attachment(chosen.render(found), filename, chosen.content_type)
+    return report_reply(chosen.stream(found), chosen.content_type, filename)
 
 
 @require_safe

@@ -11,7 +11,7 @@ import numpy as np
 from evaluation.reports.analysis.comparisons import Comparison, compare_systems
 from evaluation.reports.analysis.criteria import Judgements
 from evaluation.reports.analysis.items import Item, items_of, numbered
-from evaluation.reports.analysis.measures import SYSTEM_MEASURES
+from evaluation.reports.analysis.measures import MOST_PAIRS_SHOWN, SYSTEM_MEASURES
 from evaluation.reports.analysis.model_judges import ModelJudge, count_answers, model_judges
 from evaluation.reports.analysis.system_grades import SystemGrades, display_scale, system_grades
 from evaluation.reports.analysis.verdict import SCORES, Verdict, standings, verdict
@@ -74,6 +74,8 @@ class GradeAgreement:
     ac2: Coefficient
     raw_agreement: Coefficient
     pairs: tuple[JudgePair, ...] | Undefined
+    # Above 0 only in what `for_pages` gives.
+    pairs_left_out: int = 0
     severity: tuple[Severity, ...]
     # By name.
     systems: tuple[SystemGrades, ...]
@@ -98,6 +100,14 @@ class GradeAgreement:
         place = {name: place for place, name in enumerate(self.standing)}
         pairs = () if isinstance(self.comparisons, Undefined) else self.comparisons
         return sorted(pairs, key=lambda pair: sorted((place[pair.first], place[pair.second])))
+
+    def for_pages(self) -> "GradeAgreement":
+        """With only the pairs of judges that are shown: those who share the most, in that order."""
+        if isinstance(self.pairs, Undefined):
+            return self
+        shown = tuple(sorted(self.pairs, key=lambda pair: -pair.n)[:MOST_PAIRS_SHOWN])
+        left_out = self.pairs_left_out + len(self.pairs) - len(shown)
+        return replace(self, pairs=shown, pairs_left_out=left_out)
 
     @property
     def score(self) -> str:

@@ -8,6 +8,9 @@ from evaluation.stats import Summary, summarize
 from evaluation.stats.orders import continuity_table, spearman_table, tau_table
 from studies.corpus.criteria import PAIR
 
+# Pages and documents list no more pairs of people than this. JSON and CSV have all.
+MOST_PAIRS_SHOWN = 1000
+
 
 @dataclass(frozen=True)
 class Measure:

@@ -2,13 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from evaluation.reports.analysis.measures import MEASURES, summarize_measures
+from evaluation.reports.analysis.measures import MEASURES, MOST_PAIRS_SHOWN, summarize_measures
 from evaluation.stats import Summary, Undefined, ranking_agreement, summarize
 from evaluation.stats.concordance import significance_of_w
 from evaluation.stats.consensus import (
@@ -19,7 +18,7 @@ from evaluation.stats.consensus import (
     shared_blocks,
 )
 from evaluation.stats.orders import Ranks, pair_signs, tau_table, to_ranks
-from evaluation.stats.rankings import PairTau, tau_against_rest, tau_by_pair
+from evaluation.stats.rankings import TauMatrix, tau_against_rest
 from evaluation.stats.undefined import ONE_SENTENCE
 from studies.corpus import Extract, Study, Topic
 
@@ -98,18 +97,6 @@ class AgainstRest:
 
 
 @dataclass(frozen=True)
-class TauMatrix:
-    annotators: tuple[str, ...]
-    # Only the pairs that share a topic, each once.
-    pairs: tuple[PairTau, ...]
-
-    def square(self, rows: Iterable[str], columns: Sequence[str]) -> list[list[PairTau | None]]:
-        """None on the diagonal, and where two never met."""
-        pairs = {(pair.first, pair.second): pair for pair in self.pairs}
-        return [[pairs.get((min(row, c), max(row, c))) for c in columns] for row in rows]
-
-
-@dataclass(frozen=True)
 class OrderingAgreement:
     annotators: int
     answers: int
@@ -132,7 +119,7 @@ class OrderingAgreement:
 
 def ordering_agreement(study: Study, *, seed: int) -> OrderingAgreement | None:
     people = [[ordering.annotator for ordering in topic.orderings] for topic in study.topics]
-    annotators = tuple(sorted({name for names in people for name in names}))
+    annotators = {name for names in people for name in names}
     if not annotators:
         return None
     ranks = [to_ranks([ordering.order for ordering in topic.orderings]) for topic in study.topics]
@@ -147,7 +134,7 @@ def ordering_agreement(study: Study, *, seed: int) -> OrderingAgreement | None:
         matrix=(
             TOO_MANY_PAIRS
             if max(map(len, people)) > MOST_ANNOTATORS_TO_PAIR
-            else TauMatrix(annotators, tau_by_pair(zip(people, ranks, strict=True)))
+            else TauMatrix.of(list(zip(people, ranks, strict=True)), listed=MOST_PAIRS_SHOWN)
         ),
     )
 

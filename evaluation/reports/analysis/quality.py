@@ -1,14 +1,24 @@
 """How each person worked, and rules of thumb for whose work deserves a look."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from itertools import accumulate
 from statistics import fmean, median
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evaluation.reports.analysis.selections import selection_scores
-from evaluation.reports.analysis.texts import Criteria, criteria_of, graded, questions, topic_texts
+from evaluation.reports.analysis.texts import (
+    Criteria,
+    Question,
+    criteria_of,
+    graded,
+    questions,
+    topic_texts,
+)
 from evaluation.stats.orders import tau_table, to_ranks
 from evaluation.stats.rankings import tau_against_rest
 from studies.corpus import Study, Topic
@@ -77,9 +87,10 @@ def annotator_quality(study: Study) -> list[Quality]:
             _measure_orderings(topic, people, excluded)
             _measure_selections(topic, people, excluded)
         elif topic.purpose == "check" and len(topic.reference) > 1:
-            for ordering in topic.orderings:
-                passed = _tau(ordering.order, topic.reference) >= PASSING_TAU
-                people[ordering.annotator].checks.values.append(passed)
+            ranks = to_ranks([topic.reference, *(ordering.order for ordering in topic.orderings)])
+            taus = tau_table(ranks[1:], ranks[:1]).ravel().tolist()
+            for ordering, tau in zip(topic.orderings, taus, strict=True):
+                people[ordering.annotator].checks.values.append(tau >= PASSING_TAU)
     return _marked(people, study)
 
 
@@ -108,19 +119,19 @@ def _measure_selections(topic: Topic, people: _People, excluded: set[str]) -> No
     if not topic.selections:
         return
     given = (*topic.selections, *topic.repeated_selections)
-    scores = selection_scores(topic, given)
-    counting = [n for n, each in enumerate(topic.selections) if each.person not in excluded]
+    rows = (row for block in selection_scores(topic, given) for row in zip(*block, strict=True))
+    counting = np.flatnonzero([each.person not in excluded for each in topic.selections])
     repeats = {each.person: n for n, each in enumerate(given) if n >= len(topic.selections)}
-    for row, selection in enumerate(topic.selections):
+    for selection, (kappa, _, tau) in zip(topic.selections, rows, strict=False):
         person = people[selection.annotator]
         person.answers += 1
         if selection.seconds is not None:
             person.seconds.values.append(selection.seconds)
         again = [repeats[selection.annotator]] if selection.annotator in repeats else []
         for observed, values in (
-            (person.picks, scores.kappa[row, counting]),
-            (person.agreement, scores.tau[row, counting]),
-            (person.consistency, scores.tau[row, again]),
+            (person.picks, kappa[counting]),
+            (person.agreement, tau[counting]),
+            (person.consistency, tau[again]),
         ):
             if not np.isnan(values).all():
                 observed.values.append(float(np.nanmean(values)))
@@ -173,19 +184,35 @@ def _measure_replies(topic: Topic, criteria: Criteria, people: _People, excluded
     texts = topic_texts(topic)
     repeats = questions(texts, (*topic.repeated_grades, *topic.repeated_rankings), criteria)
     for key, question in questions(texts, (*topic.grades, *topic.rankings), criteria).items():
-        counting = {j: reply.place for j, reply in question.replies.items() if j not in excluded}
+        counting = [reply.place for j, reply in question.replies.items() if j not in excluded]
+        against = _against(question, sorted(counting))
         again = repeats[key].replies if key in repeats else {}
         for judge, (place, _) in question.replies.items():
-            person = people[judge]
-            if gaps := [abs(place - theirs) for j, theirs in counting.items() if j != judge]:
-                person.agreement.values.append(sum(map(question.equal, gaps)) / len(gaps))
-                person.distance.values.append(sum(gaps) / len(gaps))
+            person, counted = people[judge], judge not in excluded
+            if others := len(counting) - counted:
+                equal, distance = against[place]
+                person.agreement.values.append((equal - counted) / others)
+                person.distance.values.append(distance / others)
                 person.chance.values.append(question.chance_distance)
             if judge in again:
                 gap = abs(place - again[judge].place)
                 person.consistency.values.append(question.equal(gap))
                 person.own_distance.values.append(gap)
                 person.own_chance.values.append(question.chance_distance)
+
+
+def _against(question: Question, places: list[float]) -> dict[float, tuple[int, float]]:
+    """For each reply: how many of the rising `places` equal it, and their distances, summed."""
+    sums = [0.0, *accumulate(places)]
+
+    def compared(own: float) -> tuple[int, float]:
+        below, above = bisect_left(places, own), bisect_right(places, own)
+        distance = own * below - sums[below] + sums[-1] - sums[above] - own * (len(places) - above)
+        first = bisect_left(places, True, hi=below, key=lambda place: question.equal(own - place))
+        end = bisect_left(places, True, above, key=lambda place: not question.equal(place - own))
+        return end - first, distance
+
+    return {own: compared(own) for own in {reply.place for reply in question.replies.values()}}
 
 
 def _uncounted(study: Study) -> set[str]:
@@ -241,3 +268,59 @@ def _low(tau: Observations, enough: int) -> bool:
 def _far(distance: Observations, chance: Observations) -> bool:
     """Further than answers at random would be: on the four grades, over 1.25."""
     return distance.n >= ENOUGH and (distance.mean or 0) > (chance.mean or 0)
+
+
+class Figures(NamedTuple):
+    """What is shown of some `Observations`."""
+
+    n: int = 0
+    mean: float | None = None
+    median: float | None = None
+    yes: int = 0
+
+
+UNMEASURED = Figures()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    """A `Quality` as the page and the API give it. Its size does not grow with the answers."""
+
+    person: str
+    answers: int
+    model: bool = False
+    excluded: bool = False
+    hints: tuple[str, ...] = ()
+    seconds: Figures = UNMEASURED
+    untouched: Figures = UNMEASURED
+    agreement: Figures = UNMEASURED
+    consistency: Figures = UNMEASURED
+    distance: Figures = UNMEASURED
+    own_distance: Figures = UNMEASURED
+    checks: Figures = UNMEASURED
+    picks: Figures = UNMEASURED
+
+
+def everyones_work(study: Study, *, judges: bool) -> tuple[Work, ...]:
+    """By name."""
+    measured = (judge_quality if judges else annotator_quality)(study)
+    excluded = {person.id for person in study.participants if person.excluded}
+    usual = usual_seconds(measured, excluded)
+    shown = [each.name for each in fields(Work) if each.type is Figures]
+
+    def work(quality: Quality) -> Work:
+        figures: dict[str, Any] = {
+            name: Figures(seen.n, seen.mean, seen.median, seen.count)
+            for name in shown
+            if (seen := getattr(quality, name)).values
+        }
+        return Work(
+            person=quality.person,
+            answers=quality.answers,
+            model=quality.model,
+            excluded=quality.person in excluded,
+            hints=tuple(hints(quality, judge=judges, usual=usual)),
+            **figures,
+        )
+
+    return tuple(work(each) for each in sorted(measured, key=lambda each: each.person))

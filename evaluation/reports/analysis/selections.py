@@ -1,5 +1,8 @@
 """How far annotators agree on which sentences to pick, and on the order of those they share."""
 
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,18 +66,24 @@ def selection_agreement(study: Study, *, seed: int = 0) -> SelectionAgreement | 
     )
 
 
-def selection_scores(topic: Topic, selections: tuple[Selection, ...]) -> PairScores:
+def selection_scores(topic: Topic, selections: tuple[Selection, ...]) -> Iterator[PairScores]:
     return pair_scores(distinct_orders(topic, selections), _sentence_count(topic))
 
 
 def topic_selections(topic: Topic) -> TopicSelections:
     # Sorted, so that sums do not depend on the order of listing.
     selections = tuple(sorted(topic.selections, key=lambda each: each.annotator))
-    scores, people = selection_scores(topic, selections), len(selections)
+    people, sums, counts = len(selections), defaultdict(list), Counter[str]()
+    for block in selection_scores(topic, selections):
+        for measure, table in block._asdict().items():
+            known = table[~np.isnan(table)]
+            sums[measure].append(known.sum())
+            counts[measure] += known.size
 
-    def mean(table: np.ndarray, otherwise: Undefined) -> float | Undefined:
-        known = table[~np.isnan(table)]
-        return float(known.mean()) if known.size else otherwise if people > 1 else ONE_RATER
+    def mean(measure: str, otherwise: Undefined) -> float | Undefined:
+        if not counts[measure]:
+            return otherwise if people > 1 else ONE_RATER
+        return math.fsum(sums[measure]) / counts[measure]
 
     return TopicSelections(
         id=topic.id,
@@ -82,11 +91,11 @@ def topic_selections(topic: Topic) -> TopicSelections:
         annotators=people,
         sentences=_sentence_count(topic),
         picked=len({place for order in distinct_orders(topic, selections) for place in order}),
-        kappa=mean(scores.kappa, ALL_PICKED),
-        overlap=mean(scores.overlap, ONE_RATER),
-        tau=mean(scores.tau, TOO_FEW_SHARED),
+        kappa=mean("kappa", ALL_PICKED),
+        overlap=mean("overlap", ONE_RATER),
+        tau=mean("tau", TOO_FEW_SHARED),
         pairs=people * (people - 1) // 2,
-        tau_pairs=int((~np.isnan(scores.tau)).sum()) // 2,
+        tau_pairs=counts["tau"] // 2,
     )
 
 

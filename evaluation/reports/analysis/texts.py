@@ -3,10 +3,10 @@
 Answers on every kind of criterion are placed on one line, so that they can be told apart alike.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import NamedTuple
 
 from evaluation.reports.analysis.items import told_apart
@@ -24,6 +24,8 @@ OPENING_LENGTH = 140
 
 # By round and id.
 Criteria = Mapping[tuple[str, str], Criterion]
+# Systems, best first, with those that tie together.
+Tiers = tuple[tuple[str, ...], ...]
 
 
 def criteria_of(study: Study) -> Criteria:
@@ -74,9 +76,8 @@ class Question:
     def tally(self, judges: Collection[str]) -> list[tuple[str, list[str]]]:
         """Each answer that these judges gave, best first, with those who gave it."""
         givers = defaultdict(list)
-        for judge, reply in sorted(self.replies.items(), key=lambda pair: (pair[1], pair[0])):
-            if judge in judges:
-                givers[reply.label].append(judge)
+        for reply, judge in sorted((r, j) for j, r in self.replies.items() if j in judges):
+            givers[reply.label].append(judge)
         return list(givers.items())
 
 
@@ -108,16 +109,24 @@ def questions(
     """The keys are the same for a topic's first answers and for its repeats."""
     text_of = {(text.round, system): text for text in texts for system in text.systems}
     found: dict[tuple[object, ...], Question] = {}
-    for answer in answers:
+
+    def read(answer: Grade | Ranking, tiers: Tiers) -> Iterator[tuple[Question, Reply]]:
         criterion = criteria[answer.round, answer.criterion]
-        tiers = answer.order if isinstance(answer, Ranking) else (answer.systems,)
         if all((answer.round, system) in text_of for tied in tiers for system in tied):
             order = [{text_of[answer.round, system] for system in tied} for tied in tiers]
             for about, choices, reply in _replies(answer, order, criterion):
-                key = (criterion.id, *about)
-                if key not in found:
-                    found[key] = Question(criterion, about, choices, {})
-                found[key].replies[answer.judge] = reply
+                new = Question(criterion, about, choices, {})
+                yield found.setdefault((criterion.id, *about), new), reply
+
+    # Many judges give the same answer, which is read once.
+    readings: dict[tuple[object, ...], list[tuple[Question, Reply]]] = {}
+    for answer in answers:
+        tiers = answer.order if isinstance(answer, Ranking) else (answer.systems,)
+        said = answer.round, answer.criterion, tiers, getattr(answer, "grade", None)
+        if said not in readings:
+            readings[said] = list(read(answer, tiers))
+        for question, reply in readings[said]:
+            question.replies[answer.judge] = reply
     return found
 
 
@@ -197,10 +206,11 @@ def most_disputed(study: Study) -> tuple[Dispute, ...]:
 
 
 def _dispute(topic: Topic, question: Question) -> Dispute | None:
-    places, n = Counter(reply.place for reply in question.replies.values()), len(question.replies)
-    if len(places) < 2:
+    places, n = sorted(reply.place for reply in question.replies.values()), len(question.replies)
+    if places[0] == places[-1]:
         return None
-    total = sum(abs(a - b) * places[a] * places[b] for a, b in combinations(places, 2))
+    # The distances of all pairs: each place is the larger in `rank` of them, and else the smaller.
+    total = math.fsum(place * (2 * rank - (n - 1)) for rank, place in enumerate(places))
     output = question.texts[0].output if len(question.texts) == 1 else None
     return Dispute(
         topic=topic.id,

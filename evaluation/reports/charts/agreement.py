@@ -32,14 +32,12 @@ NO_PAIRS = Undefined("No two annotators have ordered the same topic of two or mo
 def tau_matrix(report: Report) -> Chart:
     title = "Mean Kendall’s τ between annotators"
     matrix = report.orderings.matrix if report.orderings else NO_ANSWERS
-    if isinstance(matrix, Undefined) or not matrix.pairs:
+    if isinstance(matrix, Undefined) or not matrix.count:
         return Chart(title=title, draw=matrix if isinstance(matrix, Undefined) else NO_PAIRS)
-    shared: Counter[str] = Counter()
-    for pair in matrix.pairs:
-        shared.update({pair.first: pair.n, pair.second: pair.n})
+    shared = matrix.meetings()
     names = sorted(sorted(matrix.annotators, key=lambda name: -shared[name])[:MOST_ANNOTATORS])
     place = {name: number for number, name in enumerate(names)}
-    pairs = [pair for pair in matrix.pairs if pair.first in place and pair.second in place]
+    pairs = matrix.among(place)
     note = "Under each τ is the number of topics that both ordered. Blank pairs share none."
     if len(names) < len(matrix.annotators):
         note += f" These are the {len(names)} of {len(matrix.annotators):,} who share the most."

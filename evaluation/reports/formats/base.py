@@ -1,15 +1,22 @@
 """What every report format provides, and the zip files that several are packed in."""
 
+import codecs
 import io
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.tables import opening, report_sections
 from evaluation.reports.tables.table import Table
 from studies.corpus import Study
+
+# The size at which a stream's text is handed on.
+CHUNK = 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +32,7 @@ class Format:
     whole: bool = False
 
     def chunks(self, report: Report, study: Study) -> Iterator[bytes]:
-        """The file, a piece at a time. Nothing is worked out before the first is asked for."""
+        """The file, a piece at a time, so that millions of pairs are never held at once."""
         return self.stream(report, study) if self.whole else self.stream(report)
 
     def render(self, *sources: Any) -> bytes:
@@ -43,6 +50,25 @@ def in_one_piece(render: Callable[..., bytes]) -> Callable[..., Iterator[bytes]]
         yield render(*sources)
 
     return stream
+
+
+def in_chunks(pieces: Iterable[str], encoding: str) -> Iterator[bytes]:
+    encode = codecs.getincrementalencoder(encoding)("backslashreplace").encode
+    text = io.StringIO()
+    for piece in pieces:
+        text.write(piece)
+        if text.tell() >= CHUNK:
+            yield encode(text.getvalue())
+            text = io.StringIO()
+    if text.tell():
+        yield encode(text.getvalue())
+
+
+def has_several(chunks: Iterable[bytes]) -> tuple[bool, Iterator[bytes]]:
+    """Whether there is more than one chunk, and all of them still."""
+    rest = iter(chunks)
+    first = list(islice(rest, 2))
+    return len(first) > 1, chain(first, rest)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,11 +103,20 @@ READABLE_FILE = 0o100644 << 16
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    return b"".join(zip_stream({name: [content] for name, content in files.items()}))
+
+
+def zip_stream(files: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
     """Its bytes depend on its contents alone."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            entry = zipfile.ZipInfo(name, EARLIEST_DATE)
-            entry.create_system, entry.external_attr = UNIX, READABLE_FILE
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    # A file's size stands before it, so the archive is put together where that can be filled in.
+    with SpooledTemporaryFile(16 * CHUNK) as spool:
+        with zipfile.ZipFile(spool, "w") as archive:
+            for name, content in files.items():
+                entry = zipfile.ZipInfo(name, EARLIEST_DATE)
+                entry.create_system, entry.external_attr = UNIX, READABLE_FILE
+                entry.compress_type = zipfile.ZIP_DEFLATED
+                long, chunks = has_several(content)
+                with archive.open(entry, "w", force_zip64=long) as member:
+                    member.writelines(chunks)
+        spool.seek(0)
+        yield from iter(partial(spool.read, CHUNK), b"")

@@ -4,6 +4,8 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from evaluation.reports.analysis.comparisons import (
@@ -19,13 +21,14 @@ from evaluation.reports.analysis.report import Report
 from evaluation.reports.analysis.selections import SELECTION_MEASURES, SelectionAgreement
 from evaluation.reports.analysis.system_grades import ACCEPTABLE, SystemGrades
 from evaluation.reports.analysis.systems import SystemScores
-from evaluation.reports.formats.base import Document, Format, in_one_piece
+from evaluation.reports.formats.base import Document, Format, in_chunks
 from evaluation.reports.tables.criteria import SCORES_OF_KIND
 from evaluation.reports.tables.table import Table
 from evaluation.stats import Interval, Summary, Undefined
 from studies.corpus.text.formula_guard import as_text
 
 MODEL_LABELLED = "model-labelled"
+ROWS_AT_ONCE = 200
 
 
 class Row(NamedTuple):
@@ -130,8 +133,8 @@ def _ordering_rows(half: OrderingAgreement) -> Iterator[Row]:
     if isinstance(half.matrix, Undefined):
         yield _row("pairs", "tau", "mean", half.matrix)
     else:
-        for pair in half.matrix.pairs:
-            yield _row("pairs", "tau", "mean", pair.tau, pair.n, pair=(pair.first, pair.second))
+        for first, second, tau, n in half.matrix.pairs():
+            yield Row("pairs", "", "", first, second, "tau", "mean", tau, n, "")
 
 
 def _grade_rows(half: GradeAgreement) -> Iterator[Row]:
@@ -255,7 +258,7 @@ def _system_rows(system: SystemScores) -> Iterator[Row]:
             yield _row("system_topics", measure, "value", value, topic=topic.id, system=system.name)
 
 
-def render(report: Report) -> bytes:
+def stream(report: Report) -> Iterator[bytes]:
     end = None if report.names_criteria else -1
     return _file(Row._fields[:end], (row[:end] for row in report_rows(report)))
 
@@ -269,13 +272,14 @@ def write(document: Document) -> bytes:
         ("signature", document.signature),
     ]
     tables = (table for section in document.sections.values() for table in section)
-    return _file(
+    chunks = _file(
         ("table", "row", "detail", "column", "value", "note"),
         [
             *(("about", name, "", "", None, text) for name, text in about),
             *(row for table in tables for row in _cell_rows(table)),
         ],
     )
+    return b"".join(chunks)
 
 
 def _cell_rows(table: Table) -> Iterator[tuple[object, ...]]:
@@ -292,17 +296,20 @@ def _cell_rows(table: Table) -> Iterator[tuple[object, ...]]:
                 yield table.key, first, second, column.heading, cell, ""
 
 
-def _file(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows([_guarded(cell) for cell in row] for row in rows)
+def _file(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads the file in the system's legacy encoding.
-    return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
+    return in_chunks(_lines(chain([header], rows)), "utf-8-sig")
 
 
-def _guarded(cell: object) -> object:
-    return as_text(cell) if isinstance(cell, str) else cell
+def _lines(rows: Iterator[Sequence[object]]) -> Iterator[str]:
+    # The same few names fill millions of cells.
+    guarded = cache(as_text)
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in batch
+        )
+        yield text.getvalue()
 
 
 CSV = Format(
@@ -310,5 +317,5 @@ CSV = Format(
     purpose="One tidy table with a number in each row, for R and pandas.",
     extension="csv",
     content_type="text/csv; charset=utf-8",
-    stream=in_one_piece(render),
+    stream=stream,
 )

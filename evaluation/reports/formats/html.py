@@ -94,7 +94,7 @@ def _table(table: Table, language: str) -> Iterator[str]:
     notes = footnotes(table.rows)
     title = _text(table.title)
     yield f'<section id="{table.key}" class="{"short" if len(table.rows) <= SHORT else "long"}">'
-    yield f'<h3>{title}</h3>\n<p class="meaning">{_text(table.meaning)}</p>'
+    yield f'<h3>{title}</h3>\n<p class="meaning">{_text(table.caption)}</p>'
     yield f'<div class="table" tabindex="0" role="region" aria-label="{title}"><table>\n<thead><tr>'
     for column in table.columns:
         yield f'<th scope="col" class="{column.kind}">{_text(column.heading)}</th>'

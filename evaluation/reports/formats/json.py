@@ -1,6 +1,7 @@
 """The report as JSON. Scripts rely on these keys: add to them, never rename."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -12,23 +13,53 @@ from evaluation.reports.analysis.comparisons import (
 from evaluation.reports.analysis.grades import GradeAgreement
 from evaluation.reports.analysis.measures import AGREEMENT_MEASURES, COEFFICIENTS, SYSTEM_MEASURES
 from evaluation.reports.analysis.model_judges import ModelJudge
-from evaluation.reports.analysis.orderings import OrderingAgreement, TauMatrix
+from evaluation.reports.analysis.orderings import OrderingAgreement
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.analysis.selections import SELECTION_MEASURES, SelectionAgreement
 from evaluation.reports.analysis.system_grades import SystemGrades
 from evaluation.reports.analysis.systems import SystemScores
 from evaluation.reports.analysis.verdict import SCORES
-from evaluation.reports.formats.base import Format, in_one_piece
+from evaluation.reports.formats.base import Format, in_chunks
 from evaluation.stats import Interval, Summary, Undefined
+from evaluation.stats.rankings import TauMatrix
 
 Data = dict[str, Any]
 
 
-def render(report: Report) -> bytes:
-    return as_json(report_data(report)).encode("ascii")
+def stream(report: Report, **opening: Any) -> Iterator[bytes]:
+    """`opening` holds keys to put before the report's own."""
+    return in_chunks(_pieces(opening | _report(report)), "ascii")
 
 
-def report_data(report: Report) -> Data:
+def _pieces(data: Data) -> Iterator[str]:
+    """What `as_json` would give, were a matrix the list of its pairs."""
+    reached: list[TauMatrix] = []
+    # For the matrix, which it cannot write, the encoder calls `default` and then writes null.
+    encoder = json.JSONEncoder(indent=2, allow_nan=False, default=reached.append)
+    for piece in encoder.iterencode(data):
+        if reached:
+            yield from _tau_pairs(reached.pop())
+        else:
+            yield piece
+    yield "\n"
+
+
+def _tau_pairs(matrix: TauMatrix) -> Iterator[str]:
+    """There may be millions, which the encoder would take several times as long over."""
+    names, before = {name: json.dumps(name) for name in matrix.annotators}, "["
+    for first, second, tau, n in matrix.pairs():
+        yield f"""{before}
+        {{
+          "first": {names[first]},
+          "second": {names[second]},
+          "tau": {tau!r},
+          "n": {n}
+        }}"""
+        before = ","
+    yield "\n      ]" if matrix.count else "[]"
+
+
+def _report(report: Report) -> Data:
     criteria = {name: _grades(block) for name, block in report.criteria.items()}
     return {
         "title": report.title,
@@ -112,10 +143,7 @@ def _selections(half: SelectionAgreement) -> Data:
 def _matrix(matrix: TauMatrix | Undefined) -> Data:
     if isinstance(matrix, Undefined):
         return with_reasons(annotators=matrix, pairs=matrix)
-    return {
-        "annotators": matrix.annotators,
-        "pairs": [_fields(pair, "first", "second", "tau", "n") for pair in matrix.pairs],
-    }
+    return {"annotators": matrix.annotators, "pairs": matrix}
 
 
 def _grades(half: GradeAgreement) -> Data:
@@ -191,5 +219,5 @@ JSON = Format(
     purpose="Every number, for scripts.",
     extension="json",
     content_type="application/json",
-    stream=in_one_piece(render),
+    stream=stream,
 )

@@ -70,8 +70,8 @@ class Printed:
         yield from (Text(), _plain(table.title, "bold"), _plain(table.meaning, "dim"), drawn)
         if left_out:
             yield _plain(f"A wider window adds: {'; '.join(c.heading for c in left_out)}.", "dim")
-        if len(rows) < len(table.rows):
-            yield _plain(f"The first {len(rows)} of {len(table.rows):,}; --json has all.", "dim")
+        if len(rows) < (count := table.all_rows or len(table.rows)):
+            yield _plain(f"The first {len(rows)} of {count:,}; --json has all.", "dim")
         for undefined, number in notes.items():
             yield _plain(f"({number}) Undefined. {undefined.reason}", "dim")
 

@@ -122,7 +122,7 @@ def table_source(table: Table) -> Iterator[str]:
         label = f"tab:{table.key}" + (f"-{number + 1}" if number else "")
         title = escaped(table.title) + (" (more columns)" if number else "")
         stop = "" if title.endswith("?") else "."
-        caption = rf"\caption{{\textbf{{{title}{stop}}} {escaped(table.meaning)}}}\label{{{label}}}"
+        caption = rf"\caption{{\textbf{{{title}{stop}}} {escaped(table.caption)}}}\label{{{label}}}"
         yield f"\n% ---- {label} ----"
         yield from _environment(table, columns, caption)
 

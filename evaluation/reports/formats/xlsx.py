@@ -174,8 +174,8 @@ def _sheet(book: Book, table: Table) -> None:
                 book.text(sheet, row, place, spelt(cell), **side, text_wrap=widest > WIDEST)
     book.text(sheet, 0, 0, table.title, bold=True, font_size=14)
     sheet.merge_range(1, 0, 1, max(len(columns) - 1, 1), "")
-    book.text(sheet, 1, 0, table.meaning, text_wrap=True, font_color="#5a6260")
-    sheet.set_row(1, LINE_POINTS * (width(table.meaning) // total + 1))
+    book.text(sheet, 1, 0, table.caption, text_wrap=True, font_color="#5a6260")
+    sheet.set_row(1, LINE_POINTS * (width(table.caption) // total + 1))
     sheet.freeze_panes(HEADER_ROW + 1, 0)
     sheet.repeat_rows(HEADER_ROW)
 

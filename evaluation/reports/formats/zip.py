@@ -1,11 +1,11 @@
 """Everything that a paper's supplement needs, in one file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from evaluation.reports.analysis.report import Report
 from evaluation.reports.charts import CHART_TYPES, chart_file, every_chart
-from evaluation.reports.formats.base import Format, in_one_piece, zipped
+from evaluation.reports.formats.base import Format, zip_stream
 from evaluation.reports.formats.csv import CSV
 from evaluation.reports.formats.datasheet import datasheet
 from evaluation.reports.formats.html import HTML
@@ -48,16 +48,18 @@ def _without_identity(person: Participant) -> Participant:
     return replace(person, identity="", extra={}, questionnaires=handed_in)
 
 
-def render(report: Report, study: Study, experiments: Mapping[str, bytes] | None = None) -> bytes:
+def stream(
+    report: Report, study: Study, experiments: Mapping[str, bytes] | None = None
+) -> Iterator[bytes]:
     """`experiments` holds the files of that folder, by their paths in it."""
     study = replace(study, participants=tuple(map(_without_identity, study.participants)))
     title = report.title or "Untitled study"
     about = [one_line(line) for line in (title, *report.notices, f"Signature: {report.signature}")]
     warnings: list[str] = []
     study_file = dump_study(without_exits(study), warn=warnings.append)
+    readme = "\n".join([*about, *warnings, "", CONTENTS]).encode()
+    reports = {f"report.{f.extension}": f.stream(report) for f in (HTML, XLSX, TEX, CSV, JSON)}
     files = {
-        "README.txt": "\n".join([*about, *warnings, "", CONTENTS]).encode(),
-        **{f"report.{f.extension}": f.render(report) for f in (HTML, XLSX, TEX, CSV, JSON)},
         "methods.txt": "\n".join([methods_paragraph(report, study), "", *about[1:], ""]).encode(),
         "datasheet.md": datasheet(report, study).encode(),
         "study.json": study_file.encode(),
@@ -71,7 +73,8 @@ def render(report: Report, study: Study, experiments: Mapping[str, bytes] | None
                 files[f"charts/{name}.{kind}"] = chart_file(
                     chart, kind, language=report.language, footer=about[1:]
                 )
-    return zipped(files)
+    others = {name: [content] for name, content in files.items()}
+    yield from zip_stream({"README.txt": [readme], **reports, **others})
 
 
 ZIP = Format(
@@ -79,6 +82,6 @@ ZIP = Format(
     purpose="All the files below, charts, the study file, a methods paragraph and a datasheet.",
     extension="zip",
     content_type="application/zip",
-    stream=in_one_piece(render),
+    stream=stream,
     whole=True,
 )

@@ -9,16 +9,20 @@ from evaluation.reports.tables.table import (
     Table,
     columns,
     level_headings,
+    pairs_note,
 )
 from evaluation.stats import Undefined
 from evaluation.stats.judges import LONGEST_SCALE
 from studies.corpus.criteria import PAIR, SCALE
 
 MOST_CONFUSION_TABLES = 15
+LARGEST_PANEL_NAMED = 50
+NAMES_OF_A_CROWD = 5
 JUDGE = Column("Judge", "text")
 
 
 def judge_tables(half: GradeAgreement) -> list[Table]:
+    half = half.for_pages()
     tables = [_severity(half)] if half.kind == SCALE else []
     tables += [_panels(half), _pairs(half)]
     short = len(half.scale) <= LONGEST_SCALE
@@ -42,6 +46,7 @@ def _severity(half: GradeAgreement) -> Table:
 
 
 def _panels(half: GradeAgreement) -> Table:
+    crowded = any(len(panel.judges) > LARGEST_PANEL_NAMED for panel in half.panels)
     return Table(
         key="judge-panels",
         level="detail",
@@ -49,6 +54,8 @@ def _panels(half: GradeAgreement) -> Table:
         meaning=(
             "A panel is a set of judges who graded the same texts; the largest come first. The "
             "test is against no agreement, and is approximate in small panels."
+            + " The JSON and CSV reports name every judge."
+            * crowded
         ),
         columns=(
             Column("Judges", "text"),
@@ -58,17 +65,24 @@ def _panels(half: GradeAgreement) -> Table:
             Column("df", "count"),
             Column("p", "p"),
         ),
-        rows=tuple((", ".join(p.judges), p.items, p.value, p.chi2, p.df, p.p) for p in half.panels),
+        rows=tuple((_names(p.judges), p.items, p.value, p.chi2, p.df, p.p) for p in half.panels),
     )
+
+
+def _names(judges: tuple[str, ...]) -> str:
+    if len(judges) <= LARGEST_PANEL_NAMED:
+        return ", ".join(judges)
+    return f"{', '.join(judges[:NAMES_OF_A_CROWD])} and {len(judges) - NAMES_OF_A_CROWD:,} more"
 
 
 def _pairs(half: GradeAgreement) -> Table:
     rows: list[Row]
+    shown = 0
     if isinstance(half.pairs, Undefined):
         rows = [(None, None, half.pairs, half.pairs, None)]
     else:
-        pairs = sorted(half.pairs, key=lambda pair: -pair.n)
-        rows = [(p.first, p.second, p.kappa, p.agreement, p.n) for p in pairs]
+        rows = [(p.first, p.second, p.kappa, p.agreement, p.n) for p in half.pairs]
+        shown = len(rows)
     weighted = half.kind != PAIR
     return Table(
         key="judge-pairs",
@@ -78,6 +92,8 @@ def _pairs(half: GradeAgreement) -> Table:
             f"Cohen's kappa{' with quadratic weights' * weighted} on what both judged: 1 is the "
             "same answer every time and 0 is chance. Those who share the most come first."
         ),
+        all_rows=shown + half.pairs_left_out,
+        note=pairs_note(shown, shown + half.pairs_left_out, "share the most"),
         columns=(
             JUDGE,
             Column("With", "text"),
@@ -94,11 +110,8 @@ def _confusion(half: GradeAgreement) -> Table:
     meaning = "How often the second judge gave each grade to texts that the first graded so."
     if half.kind == PAIR:
         meaning = "Two judges' answers on the same pairs, for the system that is first by name."
-    if len(pairs) > MOST_CONFUSION_TABLES:
-        meaning += (
-            f" These are the {MOST_CONFUSION_TABLES} of {len(pairs):,} pairs that share the most "
-            "texts; the JSON and CSV reports have all."
-        )
+    shown = pairs[:MOST_CONFUSION_TABLES]
+    meaning += pairs_note(len(shown), len(pairs) + half.pairs_left_out, "share the most texts")
     return Table(
         key="judge-confusion",
         level="appendix",
@@ -110,7 +123,7 @@ def _confusion(half: GradeAgreement) -> Table:
         ),
         rows=tuple(
             (pair.first, pair.second, grade, *counts)
-            for pair in sorted(pairs, key=lambda pair: -pair.n)[:MOST_CONFUSION_TABLES]
+            for pair in shown
             if not isinstance(pair.confusion, Undefined)
             for grade, counts in zip(half.scale, pair.confusion, strict=True)
         ),

@@ -1,7 +1,9 @@
 """The tables on how far annotators agree."""
 
+from collections.abc import Sequence
+
 from evaluation.reports.analysis.measures import MEASURES
-from evaluation.reports.analysis.orderings import OrderingAgreement, StartPull, TauMatrix
+from evaluation.reports.analysis.orderings import OrderingAgreement, StartPull
 from evaluation.reports.tables.table import (
     INTERVAL,
     MEASURE,
@@ -12,9 +14,11 @@ from evaluation.reports.tables.table import (
     Table,
     TopicName,
     columns,
+    pairs_note,
     summary_cells,
 )
 from evaluation.stats import Undefined
+from evaluation.stats.rankings import TauMatrix
 
 MOST_PEOPLE_IN_A_SQUARE = 12
 NO_PAIRS = Undefined("No two annotators share a topic.")
@@ -26,7 +30,7 @@ def ordering_tables(half: OrderingAgreement, *, square: bool = True) -> list[Tab
     if (
         square
         and isinstance(matrix, TauMatrix)
-        and matrix.pairs
+        and matrix.count
         and len(matrix.annotators) <= MOST_PEOPLE_IN_A_SQUARE
     ):
         pairs = _squares(matrix)
@@ -116,17 +120,19 @@ def _squares(matrix: TauMatrix) -> list[Table]:
 
 
 def _pairs(matrix: TauMatrix | Undefined) -> Table:
-    rows: list[Row]
+    rows: Sequence[Row]
     if isinstance(matrix, Undefined):
-        rows = [(None, None, matrix, None)]
+        rows, shown, count = [(None, None, matrix, None)], 0, 0
     else:
-        lowest = sorted(matrix.pairs, key=lambda pair: pair.tau)
-        rows = [(p.first, p.second, p.tau, p.n) for p in lowest] or [(None, None, NO_PAIRS, None)]
+        rows = matrix.lowest or [(None, None, NO_PAIRS, None)]
+        shown, count = len(matrix.lowest), matrix.count
     return Table(
         key="tau-pairs",
         level="detail",
         title="Pairs of annotators, least agreement first",
         meaning="Each pair's mean tau over the topics that both ordered.",
+        all_rows=count,
+        note=pairs_note(shown, count, "agree least"),
         columns=(*columns("text", "Annotator", "With"), Column("Mean tau"), TOPICS),
         rows=rows,
     )

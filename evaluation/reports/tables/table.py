@@ -68,15 +68,30 @@ class Table:
     meaning: str
     columns: Sequence[Column]
     rows: Sequence[Row]
-    # Files print every table whole. A page may fold all but the main ones; a terminal cuts a
+    # Files print every row. A page may fold all but the main ones; a terminal cuts a
     # detail short and leaves an appendix out.
     level: Literal["main", "detail", "appendix"] = "main"
     # The last row is what the others are measured against.
     ceiling: bool = False
+    # Where `rows` are only the first of many: how many there are, and a sentence that says so.
+    all_rows: int = 0
+    note: str = ""
+
+    @property
+    def caption(self) -> str:
+        return self.meaning + self.note
 
 
 def columns(kind: Literal["text", "count", "number"], *headings: str) -> list[Column]:
     return [Column(heading, kind) for heading in headings]
+
+
+def pairs_note(shown: int, count: int, chosen: str) -> str:
+    """For a table that lists only some pairs of people."""
+    if shown == count:
+        return ""
+    part = f"{shown:,} of {count:,} pairs that {chosen}"
+    return f" These are the {part}; the JSON and CSV reports have all."
 
 
 def level_headings(levels: Iterable[str]) -> list[Column]:

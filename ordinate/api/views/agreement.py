@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import parsers, serializers
 from rest_framework.response import Response
 
-from evaluation.reports.formats.json import as_json, report_data
+from evaluation.reports.formats.json import JSON
 from evaluation.stats.substitution import EPSILON
 from ordinate.agreement import tables
+from ordinate.agreement.replies import report_reply
 from ordinate.api.openapi import operation
 from ordinate.api.views.base import View
 from ordinate.imports.hints import read_hints
@@ -58,5 +58,4 @@ class Agreement(View):
             samples = unclear.findings.samples
             return Response({"detail": str(unclear), "samples": samples, "choices": choices}, 400)
         report = tables.measure(file, reading, models, **self.query(AgreementQuerySerializer))
-        content = as_json({"read": reading.line} | report_data(report))
-        return HttpResponse(content, content_type="application/json")
+        return report_reply(JSON.stream(report, read=reading.line), JSON.content_type)

@@ -7,15 +7,9 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from evaluation.records import snapshot
 from evaluation.reports import FORMATS
-from evaluation.reports.analysis.quality import (
-    annotator_quality,
-    hints,
-    judge_quality,
-    usual_seconds,
-)
 from evaluation.reports.formats.raw_answers import ANSWER_TABLES
+from evaluation.results.dashboards import work_in_role
 from evaluation.results.downloads import answers_download, report_download
 from evaluation.results.snapshots import Choice
 from evaluation.stats.substitution import EPSILON
@@ -23,7 +17,6 @@ from ordinate.api.openapi import operation
 from ordinate.api.views.base import StudyView
 from studies.corpus.errors import quote, quote_all
 from studies.corpus.model import PARTICIPANT_KINDS, PERSON
-from studies.models import Role
 
 
 class MeasureSerializer(serializers.Serializer):
@@ -60,16 +53,8 @@ class WorkQuality(StudyView):
         query = QualityQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         models = query.validated_data["kind"] != PERSON
-        judge, data = role == Role.JUDGE, snapshot(self.study)
-        measured = (judge_quality if judge else annotator_quality)(data)
-        excluded = {person.id for person in data.participants if person.excluded}
-        usual = usual_seconds(measured, excluded)
-        rows = [
-            vars(each)
-            | {"excluded": each.person in excluded, "hints": hints(each, judge=judge, usual=usual)}
-            for each in sorted(measured, key=lambda each: each.person)
-            if each.model == models
-        ]
+        work, _ = work_in_role(self.study, role, current=True)
+        rows = [vars(each) for each in work or () if each.model == models]
         return self.page(rows, QualitySerializer)
 
 

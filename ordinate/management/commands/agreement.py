@@ -68,9 +68,10 @@ class Command(FileCommand):
         for warning in reading.warnings:
             self.warn(warning)
         if options["json"]:
-            from evaluation.reports.formats.json import as_json, report_data
+            from evaluation.reports.formats.json import JSON
 
-            self.stdout.write(as_json(report_data(report)))
+            for chunk in JSON.stream(report):
+                self.stdout.write(chunk.decode(), ending="")
         else:
             from evaluation.reports.formats.terminal import report_blocks
 

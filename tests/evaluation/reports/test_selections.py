@@ -21,7 +21,7 @@ from tests.picked import bare_topic, picked_study, picking_study, selection
 def test_kappa_and_tau_equal_other_libraries():
     lot = random.Random(0)
     orders = [lot.sample(range(12), lot.randint(7, 10)) for _ in range(6)]
-    scores = pair_scores(orders, 12)
+    (scores,) = pair_scores(orders, 12)
     for n, other in enumerate(orders[1:], start=1):
         picked = [[item in order for item in range(12)] for order in (orders[0], other)]
         shared = [item for item in orders[0] if item in other]

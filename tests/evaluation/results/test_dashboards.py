@@ -94,7 +94,8 @@ def test_kept_results_are_json_and_give_the_same_pages(store, researcher, monkey
 @pytest.mark.parametrize("judges", [("j1", "j2", "bot"), ("bot",)])
 def test_kept_results_hold_every_kind_of_criterion(judges):
     results = dashboards.Results(build_report(judged_study(judges=judges)), ())
-    assert dashboards._codec().validate_json(dashboards._codec().dump_json(results)) == results
+    codec = dashboards._codec(dashboards.Results)
+    assert codec.validate_json(codec.dump_json(results, exclude_defaults=True)) == results
 
 
 def test_the_results_say_that_an_anchors_author_is_excluded(store, researcher):

@@ -1,5 +1,7 @@
 import pytest
 
+from evaluation.results import dashboards
+from tests.builders import run_background_work
 from tests.monitored import judged, monitored
 from tests.pages import table_rows, text_of
 from tests.queries import count_queries
@@ -65,3 +67,23 @@ def test_models_are_listed_apart_and_free_texts_open_on_the_judges(store, resear
     assert people(researcher, "") == ["jo", "kim"]
     (model,) = table_rows(researcher.get(PAGE), "model-quality-table")
     assert model.startswith("bot 1 – 0.0% equal 1.88 apart 2 compared")
+
+
+def test_a_large_studys_quality_is_kept_and_says_when_it_is_behind(store, researcher, monkeypatch):
+    study = store(monitored())
+    study.runs.all().delete()
+
+    def tables():
+        pages = (researcher.get(PAGE, {"role": role}) for role in ("annotator", "judge"))
+        return [table_rows(page, "quality-table") for page in pages]
+
+    fresh = tables()
+    monkeypatch.setattr(dashboards, "MOST_ANSWERS_FOR_QUALITY", 0)
+    waiting = researcher.get(PAGE).text
+    assert "Waiting for the worker" in waiting
+    assert "No orderings" not in waiting
+    run_background_work()
+    assert tables() == fresh
+    assert "being counted" not in researcher.get(PAGE).text
+    study.participants.filter(key="lee").update(excluded="Random")
+    assert "being counted" in researcher.get(PAGE).text

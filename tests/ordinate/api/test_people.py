@@ -2,7 +2,8 @@
 
 from django.test import Client
 
-from tests.monitored import judged
+from tests.builders import run_background_work
+from tests.monitored import judged, monitored
 
 
 def opens(link):
@@ -83,3 +84,16 @@ def test_quality_lists_models_apart_from_people(api, store):
         ]
 
     assert (listed(""), listed("?kind=model")) == (["jo", "kim"], ["bot"])
+
+
+def test_a_large_studys_quality_is_never_behind(api, store, monkeypatch):
+    study = store(monitored())
+    study.runs.all().delete()
+    fresh = api("get", "storms/quality/judge/")
+    monkeypatch.setattr("evaluation.results.dashboards.MOST_ANSWERS_FOR_QUALITY", 0)
+    for excluded in ("", "Random"):
+        study.participants.filter(key="lee").update(excluded=excluded)
+        current = api("get", "storms/quality/judge/")
+        assert (current == fresh) is not bool(excluded)
+        run_background_work()
+        assert api("get", "storms/quality/judge/") == current

@@ -37,7 +37,7 @@ def test_each_topic_counts_once_however_many_ordered_it():
     ]
     assert (half.tau.mean, half.tau.n, half.annotators, half.answers) == (0.6, 2, 4, 8)
     pq, pr, qr = PairTau("p", "q", 0.6, 2), PairTau("p", "r", 1, 1), PairTau("q", "r", 1, 1)
-    assert half.matrix.pairs == (pq, pr, qr)
+    assert tuple(half.matrix.pairs()) == (pq, pr, qr)
     assert half.matrix.square("q", half.matrix.annotators) == [[pq, None, qr, None]]
 
 
