@@ -15,7 +15,7 @@ from harness.faults.site import SLUG, Site, small_study
 from harness.installations import Installation
 from harness.pgbouncer import POOL_SIZE, open_pgbouncer
 from harness.server import wait_until
-from harness.visitors import Annotator, Failed, Session
+from harness.visitors import Annotator, Session
 from studies.corpus import write_study
 from tests.programs import require_program
 
@@ -82,7 +82,7 @@ def read_results(site):
 
 
 def keep_saving(site):
-    """For long enough that each thread would prepare its statements."""
+    """For long enough that the statements would be prepared."""
     wish = {"role": "annotator", "count": 1}
     (person,) = site.api(f"{SLUG}/participants/", wish)["participants"]
     desk = Annotator(site.server.port, seed=0)
@@ -111,6 +111,7 @@ def test_a_whole_study_and_its_backup(pooled, tmp_path):
     ours = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
     assert 1 < server.query(f"{ours} AND backend_type = 'client backend'")[0][0] <= POOL_SIZE
     assert "ERROR" not in server.log
+    assert "one by one" not in server.log
 
     server.command("backup", tmp_path / "backup.zip")
     copy = pooled()
@@ -122,9 +123,8 @@ def test_a_whole_study_and_its_backup(pooled, tmp_path):
     del server.env["ORDINATE_POOLER"]
     assert "set ORDINATE_POOLER=transaction" in server.run("export_study", SLUG).stderr
     server.start()
-    with pytest.raises(Failed, match="503"):
-        keep_saving(site)
-    assert re.search("503: .*prepared statement.*set ORDINATE_POOLER=transaction", server.log)
+    keep_saving(site)
+    assert re.search("prepared statement.*set ORDINATE_POOLER=transaction", server.log)
     assert "Traceback" not in server.log
 
 
