@@ -1,3 +1,4 @@
+import uuid
 from functools import cached_property
 
 from django.db import models
@@ -118,3 +119,33 @@ class KeptResults(models.Model):
                 fields=["study", "round", "with_excluded"], name="one_result_per_choice"
             )
         ]
+
+
+class Download(models.Model):
+    """A large study's file, which the worker builds. It is deleted soon after."""
+
+    key = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    study = models.ForeignKey(Study, models.CASCADE, related_name="downloads")
+    # The fields of `evaluation.results.downloads.Recipe`.
+    recipe = models.JSONField()
+    # Marks the latest try at building it, so that a worker given up for dead adds no piece.
+    build = models.UUIDField(null=True)
+    # Stamps of what the file was made from. `work` is empty if that changed during the build.
+    design = models.CharField(max_length=64, blank=True)
+    work = models.CharField(max_length=64, blank=True)
+    # Why the request has no file, where that is the asker's mistake.
+    refusal = models.TextField(blank=True)
+    size = models.PositiveBigIntegerField(default=0)
+    packed_size = models.PositiveBigIntegerField(default=0)
+    asked = models.DateTimeField(auto_now_add=True)
+    built = models.DateTimeField(null=True)
+    # Its page has started the download once.
+    offered = models.BooleanField(default=False)
+    expires = models.DateTimeField()
+
+
+class DownloadPiece(models.Model):
+    """Part of a file's gzip stream, in the database, since the worker may be on another machine."""
+
+    download = models.ForeignKey(Download, models.CASCADE, related_name="pieces")
+    data = models.BinaryField()

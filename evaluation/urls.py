@@ -3,6 +3,7 @@ from django.urls import path
 from evaluation.judging.desk import JudgingDesk
 from evaluation.views import (
     annotators,
+    downloads,
     experiments,
     export,
     judges,
@@ -26,6 +27,7 @@ desk_patterns = (desk_urls(JudgingDesk()), "judge")
 _STUDY = "studies/<slug:slug>/"
 _ROUND = _STUDY + "rounds/<int:pk>/"
 _EXPERIMENT = _STUDY + "experiments/<int:pk>/"
+_DOWNLOAD = _STUDY + "export/files/<uuid:key>/"
 
 urlpatterns = [
     path(_STUDY + "rounds/", rounds.rounds, name="rounds"),
@@ -56,5 +58,8 @@ urlpatterns = [
     path(_STUDY + "export/study.json", export.study_file, name="export-study"),
     path(_STUDY + "export/report.<slug:name>", export.report, name="export-report"),
     path(_STUDY + "export/answers/<slug:table>.csv", export.answers, name="export-answers"),
+    path(_DOWNLOAD, downloads.progress, name="download"),
+    path(_DOWNLOAD + "file", downloads.built_file, name="download-file"),
+    path(_DOWNLOAD + "cancel/", downloads.cancel, name="download-cancel"),
     path(_STUDY + "charts/<slug:name>.<slug:kind>", export.chart, name="chart"),
 ]

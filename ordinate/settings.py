@@ -189,6 +189,7 @@ RUN_KINDS = {
     "train": "ordering.learning.requests.train",
     "corpus": "ordering.learning.background.read_upload",
     "results": "evaluation.results.dashboards.keep_results",
+    "download": "evaluation.results.built_files.build",
     "freeze": "evaluation.judging.rounds.freeze",
     "preview": "ordinate.imports.steps.preview",
     "import": "ordinate.imports.steps.store",
@@ -201,9 +202,13 @@ RUN_TRACKS: dict[str, dict[str, Any]] = {
         "at_once": 3,
     },
     "learning": {"kinds": ("learn", "corpus"), "at_once": 2},
+    "files": {"kinds": ("download",), "at_once": 2},
     "long": {"kinds": ("experiment", "train"), "at_once": 1},
 }
 # Each builds on what the one before it left, so a study has one of these under way at a time.
 RUNS_IN_TURN = ("freeze", "preview", "import", "suggest")
 # What a worker calls about once a minute.
-CHORES = ["ordinate.agreement.tables.forget_old_tables"]
+CHORES = [
+    "ordinate.agreement.tables.forget_old_tables",
+    "evaluation.results.built_files.forget_old_downloads",
+]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -14,7 +14,7 @@ from evaluation.experiments.files import EXPERIMENT_FORMATS
 from evaluation.experiments.gold import PEOPLE, REFERENCE
 from evaluation.experiments.imported import IMPORTED
 from evaluation.experiments.verdict import verdict
-from evaluation.results.downloads import experiment_download
+from evaluation.results.downloads import experiment_recipe
 from evaluation.results.experiments import (
     HIGHEST_SEED,
     experiments_of,
@@ -25,6 +25,7 @@ from evaluation.results.experiments import (
     start_experiment,
 )
 from evaluation.results.geometry import precision_chart, tau_dots
+from evaluation.views.downloads import page_download
 from evaluation.views.method_choices import VariantsField, method_choices, methods_with_options
 from ordering.methods import METHODS
 from ordering.methods.registry import USUAL
@@ -158,11 +159,11 @@ def cancel(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 
 @require_safe
 @study_view
-def download(request: HttpRequest, study: Study, pk: int, name: str = "json") -> HttpResponse:
+def download(request: HttpRequest, study: Study, pk: int, name: str = "json") -> HttpResponseBase:
     run = get_object_or_404(experiments_of(study), pk=pk, state=Run.State.DONE)
     if name not in EXPERIMENT_FORMATS:
         raise Http404
-    return experiment_download(study, run, name)
+    return page_download(request, study, experiment_recipe(study, run, name))
 
 
 def _shown(run: Run) -> dict[str, Any]:

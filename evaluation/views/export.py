@@ -4,24 +4,23 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from evaluation.experiments.files import EXPERIMENT_CHARTS, experiment_chart
-from evaluation.records import snapshot
+from evaluation.experiments.files import EXPERIMENT_CHARTS
 from evaluation.reports import FORMATS
-from evaluation.reports.charts import CHART_TYPES, REPORT_CHARTS, name_part
+from evaluation.reports.charts import CHART_TYPES, REPORT_CHARTS
 from evaluation.reports.formats.raw_answers import ANSWER_TABLES
 from evaluation.results import downloads
-from evaluation.results.experiments import experiments_of, result_of
+from evaluation.results.experiments import experiments_of
 from evaluation.results.snapshots import Choice
 from evaluation.stats.substitution import EPSILON, SUGGESTED_EPSILONS
-from studies.corpus import InputError, dump_study
+from evaluation.views.downloads import page_download, refusal
+from studies.corpus import InputError
 from studies.corpus.criteria import as_number
 from studies.corpus.errors import quote
 from studies.corpus.model import MODEL
-from studies.corpus.open_links import without_exits
 from studies.models import Study
 from studies.people.access import can_edit, study_view
 
@@ -37,7 +36,7 @@ def export(request: HttpRequest, study: Study) -> HttpResponse:
         choice.check([each.key for each in rounds])
         epsilon = _epsilon(request)
     except InputError as error:
-        return _refusal(error)
+        return refusal(error)
     uncounted = {"uncounted": "yes"} if request.GET.get("uncounted") == "yes" else {}
     context = {
         "study": study,
@@ -60,68 +59,70 @@ def export(request: HttpRequest, study: Study) -> HttpResponse:
 
 @require_safe
 @study_view
-def report(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+def report(request: HttpRequest, study: Study, name: str) -> HttpResponseBase:
     if name not in FORMATS:
         raise Http404
     try:
         choice = Choice.from_query(request.GET)
-        return downloads.report_download(study, name, choice, epsilon=_epsilon(request))
+        recipe = downloads.report_recipe(study, name, choice, epsilon=_epsilon(request))
     except InputError as error:
-        return _refusal(error)
+        return refusal(error)
+    return page_download(request, study, recipe)
 
 
 @require_safe
 @study_view
-def answers(request: HttpRequest, study: Study, table: str) -> HttpResponse:
+def answers(request: HttpRequest, study: Study, table: str) -> HttpResponseBase:
     if table not in ANSWER_TABLES:
         raise Http404
     choice, uncounted = Choice.from_query(request.GET), request.GET.get("uncounted") == "yes"
     identities = request.GET.get("identities") == "yes"
     try:
-        return downloads.answers_download(
+        recipe = downloads.answers_recipe(
             study, table, choice, uncounted=uncounted, identities=identities
         )
     except InputError as error:
-        return _refusal(error)
+        return refusal(error)
+    return page_download(request, study, recipe)
 
 
 @require_safe
 @study_view
-def chart(request: HttpRequest, study: Study, name: str, kind: str) -> HttpResponse:
+def chart(request: HttpRequest, study: Study, name: str, kind: str) -> HttpResponseBase:
     if kind not in CHART_TYPES:
         raise Http404
     # What Hedge has learned, and an experiment, are the same under every filter.
     choice = Choice() if name in ("weights", *EXPERIMENT_CHARTS) else Choice.from_query(request.GET)
     try:
-        content = _chart(request, study, name, kind, choice)
+        recipe = downloads.chart_recipe(
+            study,
+            name,
+            kind,
+            choice,
+            criterion=request.GET.get("criterion", ""),
+            row=_charted_row(request, study, name),
+        )
     except InputError as error:
-        return _refusal(error)
-    criterion = name_part(request.GET.get("criterion", ""))
-    filename = downloads.file_name(study, f"{name}-{criterion}".rstrip("-"), kind, choice)
-    return downloads.attachment(content, filename, CHART_TYPES[kind])
+        return refusal(error)
+    return page_download(request, study, recipe)
 
 
 @require_safe
 @study_view
-def study_file(request: HttpRequest, study: Study) -> HttpResponse:
+def study_file(request: HttpRequest, study: Study) -> HttpResponseBase:
     identities = request.GET.get("identities") == "yes"
-    data = snapshot(study, whole=True, identities=identities)
-    content = dump_study(data if can_edit(study, request.user) else without_exits(data)).encode()
-    filename = f"{study.slug}-with-identities.json" if identities else f"{study.slug}.json"
-    return downloads.attachment(content, filename, "application/json")
+    exits = can_edit(study, request.user)
+    recipe = downloads.study_file_recipe(study, identities=identities, exits=exits)
+    return page_download(request, study, recipe)
 
 
-def _chart(request: HttpRequest, study: Study, name: str, kind: str, choice: Choice) -> bytes:
-    if name in REPORT_CHARTS:
-        return downloads.report_chart(study, name, kind, choice, request.GET.get("criterion", ""))
+def _charted_row(request: HttpRequest, study: Study, name: str) -> int:
+    if name in (*REPORT_CHARTS, "weights"):
+        return 0
     if name == "bump":
-        topic = _asked_for(request, "topic", study.topics.all())
-        return downloads.bump_chart(study, topic, kind, choice)
-    if name == "weights":
-        return downloads.weights_chart(study, kind)
+        return _asked_for(request, "topic", study.topics.all()).pk
     if name in EXPERIMENT_CHARTS:
-        experiment = _asked_for(request, "experiment", experiments_of(study))
-        return experiment_chart(result_of(experiment), name, kind)
+        return _asked_for(request, "experiment", experiments_of(study)).pk
     raise Http404
 
 
@@ -141,7 +142,3 @@ def _epsilon(request: HttpRequest) -> float:
 
 def _query(values: dict[str, str]) -> str:
     return f"?{urlencode(values)}" if values else ""
-
-
-def _refusal(error: InputError) -> HttpResponse:
-    return HttpResponse(str(error), content_type="text/plain; charset=utf-8", status=400)

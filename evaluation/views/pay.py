@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from evaluation.reports.formats.csv import CSV
-from evaluation.results.downloads import attachment
+from evaluation.results.downloads import pay_recipe
 from evaluation.results.pay import HOUR, TASK, Terms, money, pay_sheet
+from evaluation.views.downloads import page_download
 from studies.corpus import InputError
 from studies.models import Role, Study
 from studies.people.access import study_view
@@ -77,10 +77,8 @@ def pay(request: HttpRequest, study: Study) -> HttpResponse:
 
 @require_safe
 @study_view
-def pay_file(request: HttpRequest, study: Study) -> HttpResponse:
+def pay_file(request: HttpRequest, study: Study) -> HttpResponseBase:
     form = TermsForm(request.GET)
     if not form.is_valid():
         return HttpResponse(form.errors.as_text(), "text/plain; charset=utf-8", status=400)
-    return attachment(
-        pay_sheet(study, form.terms()).csv(), f"{study.slug}-pay.csv", CSV.content_type
-    )
+    return page_download(request, study, pay_recipe(study, form.terms()))

@@ -27,6 +27,8 @@ _TABLES_LEFT_OUT = {
     "evaluation_keptresults",
     "ordering_storedanalysis",
     # Promised to be gone within the hour.
+    "evaluation_download",
+    "evaluation_downloadpiece",
     "ordinate_droppedtable",
     "ordinate_tablereading",
 }

@@ -1,6 +1,7 @@
 """Erases who a participant is. Their answers stay, under a pseudonym."""
 
 from evaluation.models import FrozenText
+from evaluation.results.built_files import forget_downloads
 from ordering.models import SystemOrdering
 from studies.corpus import InputError
 from studies.models import Participant, Role, Run, Study
@@ -15,6 +16,7 @@ def erase_identity(*, participant: Participant, new_pseudonym: bool = False) -> 
     """`new_pseudonym` is for an imported id that is itself a name. Nothing can be undone."""
     with locked(participant.study_id):
         _forget_uploads(participant.study)
+        forget_downloads(study=participant.study)
         participant.refresh_from_db()
         names = (participant.identity, participant.key if new_pseudonym else "")
         hashes = name_hashes(participant.study, names)

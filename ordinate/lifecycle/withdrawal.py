@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 
 from evaluation.judging.anchors import remove_anchors
 from evaluation.models import KeptResults
+from evaluation.results.built_files import forget_downloads
 from ordering.models import MethodOrdering, SystemOrdering
 from studies.corpus import InputError
 from studies.corpus.errors import quote
@@ -60,6 +61,7 @@ def _forget_derived(study: Study, *, orderings: bool) -> None:
     """Runs under way go too: a worker whose run or upload has gone stores nothing."""
     # All uploads, since a name cannot be sought reliably in a zip or a workbook.
     study.imports.all().delete()
+    forget_downloads(study=study)
     KeptResults.objects.filter(study=study).delete()
     study.runs.filter(kind__in=("results", *_UPLOAD_RUNS)).delete()
     if orderings:

@@ -32,6 +32,7 @@ READABLE = frozenset(
     results-annotators results-topic results-judges results-texts results-topic-texts
     results-systems learning learning-corpus experiments experiment experiment-download
     experiment-file why-topics why export export-study export-report export-answers chart
+    download download-file
 
     api:study api:file api:collaborators api:topics api:topic api:picks
     api:corrections api:version api:participants api:system-orderings api:system-texts api:systems

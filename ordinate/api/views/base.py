@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.http import Http404
+from django.http import Http404, HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from evaluation.results.downloads import Recipe
+from evaluation.views.downloads import NotBuilt, file_response
 from ordinate.api.protocol import Pages, check_size
 from studies.models import Role, Study
 from studies.people.access import deletion_behind, study_for
@@ -49,6 +51,12 @@ class StudyView(View):
         self.study = study_for(request, kwargs["slug"])
         if "role" in kwargs and kwargs["role"] not in Role.values:
             raise Http404
+
+    def file(self, recipe: Recipe) -> HttpResponseBase:
+        try:
+            return file_response(self.request, self.study, recipe)
+        except NotBuilt as error:
+            return Response({"detail": str(error)}, 503)
 
     def handle_exception(self, error: Exception) -> Response:
         gone = hasattr(self, "study") and deletion_behind(error, self.study)

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import exceptions, serializers
@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from evaluation.experiments.files import EXPERIMENT_FORMATS
 from evaluation.experiments.gold import GOLDS, PEOPLE
-from evaluation.results.downloads import experiment_download
+from evaluation.results.downloads import experiment_recipe
 from evaluation.results.experiments import (
     HIGHEST_SEED,
     experiments_of,
@@ -78,14 +78,14 @@ class OneExperiment(StudyView):
 
 class File(StudyView):
     @operation(OpenApiTypes.BINARY, status=(200, "*/*"))
-    def get(self, request: Any, slug: str, id: int, format: str) -> HttpResponse:
+    def get(self, request: Any, slug: str, id: int, format: str) -> HttpResponseBase:
         """Download a finished experiment as `tex`, `xlsx`, `csv`, `html` or `json`."""
         run = get_object_or_404(experiments_of(self.study), pk=id)
         if format not in EXPERIMENT_FORMATS:
             raise exceptions.NotFound(
                 f"There is no format {quote(format)}. Use {quote_all(EXPERIMENT_FORMATS)}."
             )
-        return experiment_download(self.study, run, format)
+        return self.file(experiment_recipe(self.study, run, format))
 
 
 class Cancellation(StudyView):

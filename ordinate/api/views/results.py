@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from evaluation.reports import FORMATS
 from evaluation.reports.formats.raw_answers import ANSWER_TABLES
 from evaluation.results.dashboards import work_in_role
-from evaluation.results.downloads import answers_download, report_download
+from evaluation.results.downloads import answers_recipe, report_recipe
 from evaluation.results.snapshots import Choice
 from evaluation.stats.substitution import EPSILON
 from ordinate.api.openapi import operation
@@ -75,7 +75,7 @@ class ReportQuerySerializer(ChoiceQuerySerializer):
 
 class Report(StudyView):
     @operation(OpenApiTypes.BINARY, status=(200, "*/*"), query=ReportQuerySerializer)
-    def get(self, request: Any, slug: str, format: str) -> HttpResponse:
+    def get(self, request: Any, slug: str, format: str) -> HttpResponseBase:
         """Download the agreement report."""
         if format not in FORMATS:
             raise exceptions.NotFound(
@@ -83,7 +83,7 @@ class Report(StudyView):
             )
         query = self.query(ReportQuerySerializer)
         choice = Choice.from_query(query)
-        return report_download(self.study, format, choice, epsilon=query["epsilon"])
+        return self.file(report_recipe(self.study, format, choice, epsilon=query["epsilon"]))
 
 
 class AnswerTableQuerySerializer(ChoiceQuerySerializer):
@@ -99,7 +99,7 @@ class AnswerTableQuerySerializer(ChoiceQuerySerializer):
 
 class AnswerTable(StudyView):
     @operation(OpenApiTypes.BINARY, status=(200, "text/csv"), query=AnswerTableQuerySerializer)
-    def get(self, request: Any, slug: str, table: str) -> HttpResponse:
+    def get(self, request: Any, slug: str, table: str) -> HttpResponseBase:
         """Download raw answers as CSV, one row an answer."""
         if table not in ANSWER_TABLES:
             raise exceptions.NotFound(
@@ -107,10 +107,11 @@ class AnswerTable(StudyView):
             )
         query = self.query(AnswerTableQuerySerializer)
         uncounted = query.get("uncounted") == "yes"
-        return answers_download(
+        recipe = answers_recipe(
             self.study,
             table,
             Choice.from_query(query),
             uncounted=uncounted,
             identities=query["identities"],
         )
+        return self.file(recipe)

@@ -4,12 +4,12 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from evaluation.records import snapshot
+from evaluation.results.downloads import study_file_recipe
 from ordinate.api import fields
 from ordinate.api.openapi import operation
 from ordinate.api.views.base import StudyView, View
@@ -19,7 +19,6 @@ from ordinate.lifecycle.transfer import import_study
 from studies import corpus
 from studies.configuration import LONGEST_TITLE, Changes, configure, set_status
 from studies.corpus.limits import check_study_file
-from studies.corpus.open_links import without_exits
 from studies.corpus.studyfile.structure import LANGUAGE_TAG, LONGEST_LANGUAGE_TAG
 from studies.models import Study
 from studies.people.access import studies_of
@@ -165,12 +164,10 @@ class Copies(StudyView):
 
 class StudyFile(StudyView):
     @operation(OpenApiTypes.OBJECT, query=Identities)
-    def get(self, request: Any, slug: str) -> HttpResponse:
+    def get(self, request: Any, slug: str) -> HttpResponseBase:
         """Download the study file, answers included."""
-        data = snapshot(self.study, whole=True, **self.query(Identities))
-        if not request.can_edit:
-            data = without_exits(data)
-        return HttpResponse(corpus.dump_study(data), content_type="application/json")
+        recipe = study_file_recipe(self.study, exits=request.can_edit, **self.query(Identities))
+        return self.file(replace(recipe, filename=""))
 
 
 def _whole(study: Study) -> dict[str, Any]:

@@ -7,6 +7,7 @@
       const chosen = forms
         .filter((form) => ["", link.dataset.filtered].includes(form.dataset.filtersDownloads))
         .flatMap((form) => [...new FormData(form)]);
+      chosen.push(["progress", new URLSearchParams(link.search).get("progress")]);
       link.search = new URLSearchParams(chosen.filter(([, value]) => value));
     }
   }
