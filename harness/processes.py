@@ -47,6 +47,10 @@ def send(pids: Iterable[int], signal: int) -> None:
             os.kill(pid, signal)
 
 
+def cpu_seconds(pid: int) -> float:
+    return sum(map(int, _status(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
 def megabytes(pid: int, measure: str) -> float:
     """`VmRSS` is what is resident and `VmHWM` its peak. `Pss` splits pages among their sharers."""
     text = Path(f"/proc/{pid}/{'smaps_rollup' if measure == 'Pss' else 'status'}").read_text(
