@@ -80,7 +80,7 @@ def report_recipe(
     subject = "report" if epsilon == EPSILON else f"report-epsilon-{epsilon:g}"
     # Checked before it is stored, since JSON has no NaN.
     if not 0 <= epsilon <= 1:
-        raise InputError(f"Epsilon must be a number from 0 to 1, not {epsilon:g}.")
+        raise InputError(f"Epsilon must be from 0 to 1, not {epsilon:g}.")
     return Recipe(
         subject="report",
         options={"format_name": format_name, "epsilon": epsilon, **_checked(study, choice)},

@@ -1,7 +1,6 @@
 """Hands files over. A large study's come from the worker, by a page of progress or after a wait."""
 
 import time
-from contextlib import suppress
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -29,7 +28,7 @@ from evaluation.results.built_files import (
 )
 from evaluation.results.downloads import Recipe
 from studies.corpus import InputError
-from studies.models import Run, Study
+from studies.models import Study
 from studies.people.access import study_view
 from studies.runs.outages import Cause, outage_behind
 from studies.runs.queue import is_any_worked_on
@@ -38,6 +37,7 @@ from studies.views.live import STAMP_HEADER, stamp_of_values
 
 # With no worker at work for this long, there is taken to be none.
 PATIENCE_SECONDS = 10
+_TEMPLATE = "evaluation/results/download.html"
 _LOST = "The worker stopped while it built this file. Check its memory, start it, and try again."
 
 
@@ -80,9 +80,8 @@ def progress(request: HttpRequest, study: Study, key: UUID) -> HttpResponse:
     if STAMP_HEADER in request.headers and not building:
         # A whole page can start the download by a header, with scripts or without.
         return HttpResponseClientRefresh()
-    template = "evaluation/results/download.html"
     if not download:
-        return render(request, template, {"study": study}, status=404)
+        return _gone(request, study)
     waited = (timezone.now() - download.asked).total_seconds()
     unattended = building and waited > PATIENCE_SECONDS and not is_any_worked_on()
     stamp = stamp_of_values(run and (run.state, run.step), unattended)
@@ -100,7 +99,7 @@ def progress(request: HttpRequest, study: Study, key: UUID) -> HttpResponse:
         "stamp": stamp,
         "starts": starts,
     }
-    response = render(request, template, context)
+    response = render(request, _TEMPLATE, context)
     if starts:
         response["Refresh"] = (
             f"0; url={reverse('download-file', args=[study.slug, key])}?progress=yes"
@@ -113,7 +112,7 @@ def progress(request: HttpRequest, study: Study, key: UUID) -> HttpResponse:
 def built_file(request: HttpRequest, study: Study, key: UUID) -> HttpResponseBase:
     """One that is out of date, or was never built, is asked for anew."""
     if not (download := _find(request, study, key)):
-        return render(request, "evaluation/results/download.html", {"study": study}, status=404)
+        return _gone(request, study)
     if is_current(download):
         return _streamed(request, download)
     return page_download(request, study, Recipe(**download.recipe))
@@ -122,10 +121,15 @@ def built_file(request: HttpRequest, study: Study, key: UUID) -> HttpResponseBas
 @require_POST
 @study_view
 def cancel(request: HttpRequest, study: Study, key: UUID) -> HttpResponse:
-    if download := _find(request, study, key):
-        cancel_download(download=download)
-        messages.info(request, "The download was cancelled.")
+    if not (download := _find(request, study, key)):
+        return _gone(request, study)
+    cancel_download(download=download)
+    messages.info(request, "The download was cancelled.")
     return redirect("export", study.slug)
+
+
+def _gone(request: HttpRequest, study: Study) -> HttpResponse:
+    return render(request, _TEMPLATE, {"study": study}, status=404)
 
 
 def _find(request: Any, study: Study, key: UUID) -> Download | None:
@@ -144,7 +148,8 @@ def _look(
     if download is None or Recipe(**download.recipe) != recipe:
         if not is_large(study) or not (download := _requested(study, recipe)):
             return _built_here(study, recipe)
-        notes.update(download=download, attended=time.monotonic())
+        notes["download"] = download
+        notes.setdefault("attended", time.monotonic())
         return None
     if download.built:
         return _streamed(request, download)
@@ -155,17 +160,11 @@ def _look(
     if is_any_worked_on():
         notes["attended"] = time.monotonic()
     elif time.monotonic() - notes["attended"] > PATIENCE_SECONDS:
-        return _without_worker(study, recipe, download, run)
+        # What killed a worker must not be tried in the process that serves the desks.
+        if run.attempt:
+            raise NotBuilt(_LOST)
+        return _built_here(study, recipe)
     return None
-
-
-def _without_worker(study: Study, recipe: Recipe, download: Download, run: Run) -> HttpResponse:
-    # What killed a worker must not be tried in the process that serves the desks.
-    if run.attempt:
-        raise NotBuilt(_LOST)
-    with suppress(Error):
-        cancel_download(download=download)
-    return _built_here(study, recipe)
 
 
 def _requested(study: Study, recipe: Recipe, *, by_click: bool = False) -> Download | None:

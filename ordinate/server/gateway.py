@@ -20,13 +20,14 @@ from ordinate.server import logs
 from ordinate.server.lanes import Lanes, Reply
 from ordinate.wsgi import application, without_prefix
 from studies.corpus.limits import MEGABYTE
+from studies.runs import waits
 from studies.runs.outages import outage_behind
 
 Environ = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
-# Python runs one thread at a time: these only cover waits for the database and the worker.
+# Python runs one thread at a time: these only cover waits for the database.
 THREADS = 16
 LARGEST_IN_MEMORY = MEGABYTE
 # Each route has a limit of its own, and none is above this.
@@ -84,7 +85,26 @@ class Gateway:
         body = BytesIO()
         await self._read(environ, receive, length, body)
         quick = await self._lanes.reply(environ, body.getvalue())
-        return quick or await self._in_thread(_ask_django, environ, body)
+        return quick or await self._reply_when_ready(environ, receive, body)
+
+    async def _reply_when_ready(self, environ: Environ, receive: Receive, body: BytesIO) -> Reply:
+        """A view that waits for the worker is asked again, for as long as its client stays."""
+        wait = environ[waits.ENVIRON_KEY] = waits.Wait()
+        reply: Reply = await self._in_thread(_ask_django, environ, body)
+        if not wait.again:
+            return reply
+        gone = asyncio.ensure_future(_departure(receive))
+        try:
+            while wait.again:
+                await asyncio.wait([gone], timeout=waits.PAUSE_SECONDS)
+                if gone.done():
+                    return Reply(503, [], b"")
+                wait.again = False
+                body.seek(0)
+                reply = await self._in_thread(_ask_django, environ, body)
+        finally:
+            gone.cancel()
+        return reply
 
     async def _reply_to_upload(self, environ: Environ, receive: Receive, length: int) -> Reply:
         try:

@@ -17,7 +17,10 @@ from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from evaluation.reports import FORMATS
 from evaluation.reports.formats.raw_answers import ANSWER_TABLES
+from evaluation.results.built_files import request_download
+from evaluation.results.downloads import report_recipe
 from evaluation.results.experiments import start_experiment
+from evaluation.results.snapshots import Choice
 from ordinate.accounts import invitation_path, sign_in_path
 from ordinate.agreement.tables import keep_table
 from ordinate.api.tokens import issue_token
@@ -148,6 +151,9 @@ WHO_MAY = {
     "export-study": readable(),
     "export-report": readable(name="format"),
     "export-answers": readable(),
+    "download": readable(key="download"),
+    "download-file": readable(key="download"),
+    "download-cancel": may(TEAM, key="download"),
     "chart": readable(name="chart", kind="picture"),
     # Desks
     "annotator:desk": may(ANNOTATOR, person="annotator"),
@@ -268,6 +274,7 @@ def world(owner, store, django_user_model):
     study.collaborators.add(mate)
     study.readers.add(reader)
     experiment = start_experiment(study=study, methods=["chronological"], seed=0, nonce="walk")
+    download = request_download(study=study, recipe=report_recipe(study, "json", Choice()))
     builders.run_background_work()
     import_study(data=builders.study(), slug="elsewhere", owner=other)
 
@@ -294,6 +301,7 @@ def world(owner, store, django_user_model):
         "round": study.rounds.get(),
         "run": study.runs.first(),
         "experiment": experiment,
+        "download": download,
         "upload": create_import(study=study, files=[SourceFile("t/a.txt", b"Rain fell.")]),
         "reading": keep_table(owner=owner, file=SourceFile("a.csv", ORDERS)),
         "collaborator": mate,

@@ -3,14 +3,17 @@
 import json
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from evaluation.results.built_files import MOST_PEOPLE
 from harness.faults.site import Site, small_study
 from harness.processes import children, is_alive, worker_of
 from harness.server import Server, wait_until
 from ordinate.server import spares
+from ordinate.server.gateway import THREADS
 from studies.corpus import dump_study
 from tests.ordering.methods.framework.test_plugins import install
 
@@ -65,6 +68,15 @@ def test_short_runs_pass_a_long_one_and_spares_end_with_their_worker(tmp_path):
         site.api(f"{upload}confirmation/", {})
         # Both studies' six orderings have been learned from.
         wait_until(lambda: len(site.database.rows("SELECT id FROM ordering_losses")) == 12)
+
+        # More of them wait than the server has threads.
+        people = [{"id": f"p{n}", "excluded": "Careless"} for n in range(MOST_PEOPLE + 1)]
+        topics = [{"id": "t", "extracts": [{"id": "a", "text": "Rain fell."}]}]
+        site.api("", {"slug": "large", "file": {"topics": topics, "participants": people}})
+        with ThreadPoolExecutor(THREADS + 4) as pool:
+            files = list(pool.map(site.api, ["large/file/"] * (THREADS + 4)))
+        assert [len(file["participants"]) for file in files] == [len(people)] * len(files)
+        assert site.api("large/runs/?kind=download&state=done")["count"]
         assert states("experiment") == ["running", "queued"]
 
         # A spare is held too, and hands its run back when its worker dies.
