@@ -12,6 +12,7 @@ function enableDragging(board) {
   const pane = list.parentElement;
   const pointer = { x: 0, y: 0, turnedAt: 0, heading: 0 };
   let abandoned = false;
+  let justDropped = false;
   let repeating;
 
   // SortableJS ignores a move that comes within 30 ms of another when it decides to scroll. Were
@@ -23,6 +24,8 @@ function enableDragging(board) {
     }
   };
   const drop = (item) => {
+    justDropped = pointer.heading !== 0;
+    setTimeout(() => (justDropped = false));
     if (abandoned) return board.draw();
     settleFlick(list, item, pointer);
     board.dropped(item.dataset.extract);
@@ -87,6 +90,8 @@ function enableDragging(board) {
     for (const type of ["pointerup", "mouseup"]) document.dispatchEvent(new MouseEvent(type));
   };
   pane.addEventListener("pointerdown", press, { capture: true });
+  // Firefox follows a drop with a click on the row, which would open the sentence's article.
+  pane.addEventListener("click", (event) => justDropped && event.stopPropagation(), { capture: true });
   document.addEventListener("pointermove", follow, { signal, capture: true });
   document.addEventListener("keydown", holdKeys, { signal, capture: true });
   signal.addEventListener("abort", () => {
