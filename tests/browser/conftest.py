@@ -12,7 +12,6 @@ from tests.browser import firefox
 expect.set_options(timeout=20_000)
 
 
-# Setting the second variable chooses Firefox.
 FIREFOX = os.environ.get("ORDINATE_FIREFOX")
 
 
@@ -27,7 +26,8 @@ def program():
 
 
 # Playwright's event loop must be gone before a test in another module touches the database.
-@pytest.fixture(scope="module")
+# Firefox is slow to start, and a run in it holds browser tests only.
+@pytest.fixture(scope="session" if FIREFOX else "module")
 def browser(program):
     with sync_playwright() as playwright:
         if FIREFOX:

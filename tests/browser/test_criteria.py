@@ -30,6 +30,7 @@ def scroll_from(page, control):
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
+@pytest.mark.firefox
 def test_keys_answer_every_kind_and_a_draft_outlives_the_network(site, page):
     study = open_round(site, page)
     a, b, c = systems_in(page.locator(".text"))
@@ -86,3 +87,16 @@ def test_every_kind_is_accessible(site, new_page):
     page.keyboard.type("3551")
     page.keyboard.press("Control+Enter")
     assert not faults_of(page)
+
+
+@pytest.mark.firefox
+def test_a_slider_is_set_by_clicking_and_dragging(site, page):
+    study = open_round(site, page, make.FLUENCY)
+    systems = systems_in(page.locator(".text"))
+    middle, dragged, by_key = page.get_by_role("slider").all()
+    middle.click()
+    dragged.drag_to(dragged, target_position={"x": 1, "y": 8})
+    by_key.press("End")
+    submit(page, 1)
+    stored = {grade.system: grade.grade for grade in study.stored().topics[0].grades}
+    assert [stored[system] for system in systems] == ["50", "0", "100"]

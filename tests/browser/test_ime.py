@@ -59,10 +59,11 @@ class Script:
             )
 
 
-REAL = [pytest.param(kind, marks=pytest.mark.chromium_only) for kind in (Composition, SafariOrder)]
+REAL = [Composition, SafariOrder]
+ALL = [*REAL, pytest.param(Script, marks=pytest.mark.firefox)]
 
 
-@pytest.mark.parametrize("kind", [*REAL, Script])
+@pytest.mark.parametrize("kind", ALL)
 def test_on_the_ordering_desk(site, page, kind):
     study = site.add_study(samples.written_in("ja", "嵐が港を襲った。", "題"))
     enter(page, study.annotator_link())
@@ -99,7 +100,7 @@ def test_on_the_ordering_desk(site, page, kind):
     assert study.stored().topics[0].orderings[0].comment == "難しい"
 
 
-@pytest.mark.parametrize("kind", [*REAL, Script])
+@pytest.mark.parametrize("kind", ALL)
 def test_on_the_judging_desk(site, page, kind):
     study = site.add_study(samples.judged_study())
     enter(page, study.judge_link())

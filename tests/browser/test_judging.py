@@ -27,6 +27,7 @@ def grades_of(study):
 
 
 @pytest.mark.parametrize(("layout", "shown"), [("side-by-side", 3), ("one-at-a-time", 1)])
+@pytest.mark.firefox
 def test_keys_grade_each_text_in_turn(site, page, layout, shown):
     study = open_round(site, page, layout)
     systems = systems_on(page)
@@ -88,6 +89,7 @@ def test_pointing_marks_a_sentence_everywhere_and_s_shows_its_article(site, page
     expect(page.locator(".sources")).to_be_hidden()
 
 
+@pytest.mark.firefox
 def test_joins_and_a_comment_are_stored_and_can_be_revised(site, page):
     study = open_round(site, page)
     orders = [samples.SYSTEMS[system] for system in systems_on(page)]
@@ -113,6 +115,7 @@ def test_joins_and_a_comment_are_stored_and_can_be_revised(site, page):
     assert (revised.grade, revised.breaks, revised.earlier[0].grade) == ("perfect", (), "poor")
 
 
+@pytest.mark.firefox
 def test_no_arrow_changes_a_grade_and_keys_revise_text_after_text(site, page):
     study = open_round(site, page)
     first = page.locator(".text").first

@@ -75,6 +75,7 @@ def click_submit(page):
     page.locator("[data-action=submit]").click()
 
 
+@pytest.mark.firefox
 def test_reload_before_the_server_has_heard(either, page):
     either.open(page).route(DRAFTS, lambda route: route.abort())
     newest = either.change(page)
@@ -85,6 +86,7 @@ def test_reload_before_the_server_has_heard(either, page):
     either.expect_saved(page, newest)
 
 
+@pytest.mark.firefox
 def test_reload_or_close_at_once_after_a_move(work, page):
     newest = work.change(work.open(page))
     page.reload()
@@ -94,6 +96,7 @@ def test_reload_or_close_at_once_after_a_move(work, page):
     work.expect_saved(work.open(page.context.new_page()), newest)
 
 
+@pytest.mark.firefox
 def test_offline_and_back(either, page):
     either.open(page).context.set_offline(True)
     newest = either.change(page)
@@ -180,6 +183,7 @@ def test_the_csrf_cookie_goes_or_a_researcher_signs_in(work, page):
     work.expect_answered(page, newest)
 
 
+@pytest.mark.firefox
 def test_two_tabs_follow_each_other(either, page):
     other = either.open(either.open(page).context.new_page())
     for active, idle in ((page, other), (other, page)):

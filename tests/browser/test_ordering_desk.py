@@ -22,6 +22,7 @@ def move_first_down(page):
     return order_on(page)
 
 
+@pytest.mark.firefox
 def test_from_a_sentence_to_its_article_and_back(site, page):
     open_study(site, page, make.study())
     article = page.locator("[data-document=d2]")
@@ -69,6 +70,7 @@ def test_fifteen_news_sentences_fit_beside_the_articles(site, page):
     assert page.evaluate("document.documentElement.scrollHeight") == 900
 
 
+@pytest.mark.firefox
 def test_confirm_comment_flag_skip_and_revise(site, page):
     study = open_study(site, page, make.study())
     expect(page.locator(".standing")).to_contain_text("0 of 2")

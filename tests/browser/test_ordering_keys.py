@@ -19,6 +19,7 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
+@pytest.mark.firefox
 def test_keys_move_a_sentence_and_say_so(study, page):
     a, b, c, d = order_on(page)
     for keys, order, said in [
@@ -67,6 +68,7 @@ def test_the_list_of_keys_can_turn_letters_off(study, page):
     expect(page.locator(".preview")).to_be_hidden()
 
 
+@pytest.mark.firefox
 def test_the_recorded_moves_lead_from_the_start_to_the_answer(study, page):
     start = order_on(page)
     drag(page, start[0], start[2])

@@ -46,6 +46,7 @@ def in_one_jump(page, key, onto):
 
 
 @pytest.mark.parametrize("carry", [drag, by_flick, in_one_jump])
+@pytest.mark.firefox
 def test_a_dragged_sentence_lands_where_it_is_let_go(site, page, carry):
     order = open_list(site, page)
     for origin, target in [(0, 5), (7, 0), (2, 3), (5, 4), (1, 7)]:
@@ -53,8 +54,11 @@ def test_a_dragged_sentence_lands_where_it_is_let_go(site, page, carry):
         order = moved(order, origin, target)
         expect_order(page, order)
         expect(page.locator("#announcer")).to_have_text(f"Moved to position {target + 1} of 8.")
+        # A click on one of these sentences would say that it is in no article.
+        assert page.locator(".toast").count() == 0
 
 
+@pytest.mark.firefox
 def test_a_block_follows_the_dragged_sentence(site, page):
     a, b, c, d, e, f, g, h = open_list(site, page)
     row(page, a).get_by_role("checkbox").check()
@@ -64,6 +68,7 @@ def test_a_block_follows_the_dragged_sentence(site, page):
     expect(page.locator("#announcer")).to_have_text("Moved 2 sentences to position 5 of 8.")
 
 
+@pytest.mark.firefox
 def test_escape_abandons_a_drag(site, page):
     order = open_list(site, page)
     page.mouse.move(*centre(row(page, order[0])))
@@ -75,6 +80,7 @@ def test_escape_abandons_a_drag(site, page):
     expect_order(page, order)
 
 
+@pytest.mark.firefox
 def test_the_list_scrolls_under_a_drag(site, page):
     order = open_list(site, page, 30)
     last = row(page, order[-1])

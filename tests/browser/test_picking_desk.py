@@ -13,6 +13,7 @@ def sentence(page, key):
     return page.locator(f'[data-key="{key}"]')
 
 
+@pytest.mark.firefox
 def test_picking_by_mouse_and_keys_survives_mistakes_and_a_dead_network(site, new_page):
     page = new_page(reduced_motion="reduce")
     study = site.add_study(picking_study(bare_topic()))
@@ -20,7 +21,7 @@ def test_picking_by_mouse_and_keys_survives_mistakes_and_a_dead_network(site, ne
     page.locator("[data-action=submit]").click()
     expect(page.locator(".toast")).to_have_text("0 picked: add 2")
     page.get_by_role("button", name="Open all").click()
-    sentence(page, "d1:1").dblclick()
+    sentence(page, "d1:1").click()
     for key in ("ArrowDown", "Space", "ArrowDown", "Enter", "ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     assert order_on(page) == ["d1:1", "d1:2", "d1:3", "d2:1"]
@@ -47,6 +48,13 @@ def test_picking_by_mouse_and_keys_survives_mistakes_and_a_dead_network(site, ne
     page.context.set_offline(False)
     expect(page.locator(".standing progress")).to_have_attribute("value", "1")
     assert study.stored().topics[0].selections[0].order == selection("", "21 11 23").order
+
+
+def test_a_double_click_picks_once(site, page):
+    enter(page, site.add_study(picking_study(bare_topic())).annotator_link())
+    page.get_by_role("button", name="Open all").click()
+    sentence(page, "d1:1").dblclick()
+    assert order_on(page) == ["d1:1"]
 
 
 def test_on_a_phone_in_japanese_after_a_practice_topic(site, new_page):

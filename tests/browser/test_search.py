@@ -8,7 +8,7 @@ from tests.browser import samples
 from tests.browser.desks import enter, order_on, row
 from tests.picked import bare_topic, picking_study
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.firefox]
 
 ACROSS = "harbour. waves"
 
