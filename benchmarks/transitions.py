@@ -55,7 +55,7 @@ def ordinate(path: Path) -> str:
     corpus.transitions.probabilities(["any"], ["word"])
     pairs, stored = corpus.pairs, len(pack_background(corpus)) / 1e6
     return (
-        f"{pairs.as_first.sum():,.0f} pairs; kept {pairs.keys.size:,} distinct ones, "
+        f"{pairs.as_first.sum():,.0f} pairs; kept {pairs.counts.size:,} distinct ones, "
         f"seen {pairs.least_count} times or more; {stored:.0f} MB stored"
     )
 

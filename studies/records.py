@@ -355,7 +355,7 @@ def load_topics(study: Study, *, text: bool = True, **only: Any) -> dict[int, co
         for document in Document.objects.filter(topic__in=topics).iterator(BATCH):
             keys[document.pk] = document.key
             documents[document.topic_id].append(_document_value(document))
-        for extract in extract_rows:
+        for extract in extract_rows.iterator(BATCH):
             extracts[extract.topic_id].append(
                 corpus.Extract(
                     id=extract.key,

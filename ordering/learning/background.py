@@ -93,7 +93,7 @@ def _store(study: Study, name: str, background: Background, packed: bytes) -> No
         parser=background.parser,
         articles=background.articles,
         sentences=background.sentences,
-        pairs=background.pairs.keys.size,
+        pairs=background.pairs.counts.size,
         least_count=background.pairs.least_count,
         digest=hashlib.sha256(packed).hexdigest(),
     )

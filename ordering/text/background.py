@@ -65,7 +65,7 @@ def learn_background(
             yield transition_features(analyser, parser, found)
 
     pairs = count_pairs(documents(), progress)
-    if not pairs.keys.size:
+    if not pairs.counts.size:
         raise InputError(f"{name}: there is no article with two sentences to learn from. {FORMS}")
     return Background(language, parser, articles, sentences, pairs)
 
@@ -75,12 +75,13 @@ def pack_background(background: Background) -> bytes:
     pairs = background.pairs
     facts = [background.language, background.parser, background.articles, background.sentences]
     header = json.dumps([facts, pairs.least_count, list(pairs.vocabulary)])
+    keys = np.concatenate([firsts << 32 | seconds for firsts, seconds, _ in pairs.batches()])
     packed = io.BytesIO()
     np.savez_compressed(
         packed,
         header=np.frombuffer(header.encode(), dtype=np.uint8),
         # The steps between sorted keys are small, and compress well.
-        steps=np.diff(pairs.keys, prepend=0),
+        steps=np.diff(keys, prepend=0),
         counts=pairs.counts,
         frequencies=pairs.frequencies,
         as_first=pairs.as_first,
@@ -92,9 +93,11 @@ def pack_background(background: Background) -> bytes:
 def unpack_background(packed: bytes) -> Background:
     with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
         facts, least_count, words = json.loads(arrays["header"].tobytes())
+        keys = np.cumsum(arrays["steps"])
         pairs = PairCounts(
             vocabulary={word: number for number, word in enumerate(words, 1)},
-            keys=np.cumsum(arrays["steps"]),
+            starts=keys.searchsorted(np.arange(len(words) + 2) << 32),
+            seconds=(keys & 0xFFFFFFFF).astype(np.uint32),
             counts=arrays["counts"],
             least_count=least_count,
             frequencies=arrays["frequencies"],

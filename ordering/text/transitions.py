@@ -9,7 +9,6 @@ a few first words at a time. So every count is exact before any rare pair is dro
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -22,8 +21,8 @@ from studies.corpus import InputError
 # the work in the processor's cache.
 BATCH = 250_000
 # One search through the text finds the places of first words that begin this many batches.
-BATCHES_PER_SEARCH = 64
-# Beyond this many distinct pairs the rarest are dropped. Each takes 12 bytes.
+BATCHES_PER_SEARCH = 32
+# Beyond this many distinct pairs the rarest are dropped. Each takes 8 bytes.
 MOST_PAIRS = 10_000_000
 # Words first met after this many others are passed over.
 MOST_DISTINCT_WORDS = 3_000_000
@@ -37,18 +36,15 @@ UNKNOWN = 0
 _TRUSTED = LAST_TALLIED
 
 
-def _pair_keys(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """One integer for each pair of word numbers, a row for each word in `before`."""
-    return (before[:, None] << 32) | after
-
-
 @dataclass(frozen=True, eq=False)
 class PairCounts:
     """How often a sentence with one word is directly followed by a sentence with another."""
 
     vocabulary: dict[str, int]
-    # Sorted, and only those of pairs seen `least_count` times or more.
-    keys: np.ndarray
+    # Only the pairs seen `least_count` times or more. Word n's followers are in rising order in
+    # `seconds[starts[n] : starts[n + 1]]`.
+    starts: np.ndarray
+    seconds: np.ndarray
     counts: np.ndarray
     least_count: int
     # These three include the dropped pairs: the number of pairs with each count, and how often
@@ -62,30 +58,28 @@ class PairCounts:
 
     def lookup(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
         """At [i, j], how often after[j] followed before[i]; 0 for an unseen or dropped pair."""
-        if not self.keys.size:
+        if not self.counts.size:
             return np.zeros((before.size, after.size), dtype=self.counts.dtype)
-        # A search for rising keys, among one first word's, stays in the processor's cache.
+        # A search for rising numbers, among one word's followers, stays in the processor's cache.
         columns = after.argsort()
-        keys = _pair_keys(before, after[columns])
-        starts, ends = self._starts[before], self._starts[before + 1]
-        places = np.empty(keys.shape, dtype=np.intp)
+        sought = after[columns].astype(self.seconds.dtype)
+        starts, ends = self.starts[before], self.starts[before + 1]
+        places = np.empty((before.size, after.size), dtype=np.intp)
         for row, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-            places[row] = self.keys[start:end].searchsorted(keys[row])
-        places = np.minimum(places + starts[:, None], self.keys.size - 1)
-        counts = np.empty(keys.shape, dtype=self.counts.dtype)
-        counts[:, columns] = self.counts[places] * (self.keys[places] == keys)
+            places[row] = self.seconds[start:end].searchsorted(sought)
+        places += starts[:, None]
+        seen = (places < ends[:, None]) & (self.seconds.take(places, mode="clip") == sought)
+        counts = np.empty(places.shape, dtype=self.counts.dtype)
+        counts[:, columns] = self.counts.take(places, mode="clip") * seen
         return counts
-
-    @cached_property
-    def _starts(self) -> np.ndarray:
-        """Where each first word's keys begin."""
-        return self.keys.searchsorted(np.arange(self.as_first.size + 1) << 32)
 
     def batches(self) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """All kept pairs, as arrays of first words, second words and counts."""
-        for start in range(0, self.keys.size, BATCH):
-            keys = self.keys[start : start + BATCH]
-            yield keys >> 32, keys & 0xFFFFFFFF, self.counts[start : start + BATCH]
+        sizes = np.diff(self.starts)
+        for low, high in _ranges(sizes, BATCH):
+            some = slice(self.starts[low], self.starts[high])
+            firsts = np.repeat(np.arange(low, high), sizes[low:high])
+            yield firsts, self.seconds[some], self.counts[some]
 
 
 def count_pairs(
@@ -115,44 +109,56 @@ def count_analysed_pairs(
 def _count(text: "_NumberedText", progress: Callable[[str, int, int], None] | None) -> PairCounts:
     as_first, as_second = text.pairs_by_word()
     frequencies = np.zeros(LAST_TALLIED + 2, dtype=np.int64)
-    kept = _CommonestPairs(int(as_first.sum()))
+    kept = _CommonestPairs(as_first)
     ranges = list(_ranges(as_first, BATCH * BATCHES_PER_SEARCH))
     for done, (low, high) in enumerate(ranges):
         if progress:
             progress("Counting pairs of words", done, len(ranges))
-        for keys, counts in text.counted_pairs(low, as_first[low:high]):
+        for firsts, seconds, counts in text.counted_pairs(low, as_first[low:high]):
             tallied = np.minimum(counts, LAST_TALLIED + 1)
             frequencies += np.bincount(tallied, minlength=frequencies.size)
-            kept.add(keys, counts)
-    keys, counts = kept.keys[: kept.size], kept.counts[: kept.size]
+            kept.add(firsts, seconds, counts)
     return PairCounts(
-        text.vocabulary, keys, counts, kept.least, frequencies[:-1], as_first, as_second
+        vocabulary=text.vocabulary,
+        starts=np.append(0, kept.by_first.cumsum()),
+        seconds=kept.seconds[: kept.size],
+        counts=kept.counts[: kept.size],
+        least_count=kept.least,
+        frequencies=frequencies[:-1],
+        as_first=as_first,
+        as_second=as_second,
     )
 
 
 class _CommonestPairs:
     """Those seen `least` times or more, which rises so that they stay within `MOST_PAIRS`."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, as_first: np.ndarray) -> None:
         # Room that is never written to takes no memory.
-        self.keys = np.empty(min(most, MOST_PAIRS), np.int64)
-        self.counts = np.empty(self.keys.size, np.uint32)
+        self.seconds = np.empty(min(int(as_first.sum()), MOST_PAIRS), np.uint32)
+        self.counts = np.empty_like(self.seconds)
+        self.by_first = np.zeros(as_first.size, np.int64)
         self.size, self.least = 0, 1
 
-    def add(self, keys: np.ndarray, counts: np.ndarray) -> None:
+    def add(self, firsts: np.ndarray, seconds: np.ndarray, counts: np.ndarray) -> None:
         while self.size + np.count_nonzero(counts >= self.least) > MOST_PAIRS:
-            held = self.counts[: self.size]
-            rarest = counts[counts >= self.least].min(initial=held.min(initial=2**32 - 1))
-            self.least, self.size = int(rarest) + 1, 0
-            for start in range(0, held.size, BATCH):
-                some = held[start : start + BATCH]
-                self._append(self.keys[start:][: some.size], some)
-        self._append(keys, counts)
+            rarest = self.counts[: self.size].min(initial=2**32 - 1)
+            self._drop(int(counts[counts >= self.least].min(initial=rarest)))
+        self._append(firsts, seconds, counts)
 
-    def _append(self, keys: np.ndarray, counts: np.ndarray) -> None:
+    def _drop(self, count: int) -> None:
+        sizes, start = self.by_first, 0
+        self.by_first, self.size, self.least = np.zeros_like(sizes), 0, count + 1
+        for low, high in _ranges(sizes, BATCH):
+            firsts = np.repeat(np.arange(low, high), sizes[low:high])
+            some = slice(start, start := start + firsts.size)
+            self._append(firsts, self.seconds[some], self.counts[some])
+
+    def _append(self, firsts: np.ndarray, seconds: np.ndarray, counts: np.ndarray) -> None:
         often = np.flatnonzero(counts >= self.least)
         room = slice(self.size, self.size + often.size)
-        self.keys[room], self.counts[room] = keys[often], counts[often]
+        self.seconds[room], self.counts[room] = seconds[often], counts[often]
+        np.add.at(self.by_first, firsts[often], 1)
         self.size += often.size
 
 
@@ -211,10 +217,15 @@ class _NumberedText:
                 np.add.at(totals, some, np.repeat(beside[low:high] * 1.0, lengths[low:high]))
         return as_first, as_second
 
-    def counted_pairs(self, low: int, sizes: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Rising keys and their counts, for the words from `low` on, which begin `sizes` pairs."""
+    def counted_pairs(self, low: int, sizes: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+        """As `PairCounts.batches`, for the words from `low` on, which begin `sizes` pairs."""
         words, starts = self._arrays()
-        places = np.flatnonzero((words >= low) & (words < low + sizes.size))
+        pieces = (
+            (start, words[start : start + BATCH]) for start in range(0, words.size + 1, BATCH)
+        )
+        places = np.concatenate(
+            [start + np.flatnonzero((w >= low) & (w < low + sizes.size)) for start, w in pieces]
+        )
         # Each place as its word and the next sentence, in the order of the words.
         places = np.sort(
             words[places].astype(np.int64) << 32 | starts.searchsorted(places, "right")
@@ -240,8 +251,7 @@ class _NumberedText:
                 cells += words[spans(begins, lengths)]
                 cells, counts = np.unique(cells, return_counts=True)
             rows = cells // width
-            seconds = (cells - rows * width).astype(np.int64)
-            yield (rows.astype(np.int64) + low + first) << 32 | seconds, counts
+            yield rows.astype(np.int64) + low + first, cells - rows * width, counts
 
     def _arrays(self) -> tuple[np.ndarray, np.ndarray]:
         return np.frombuffer(self._words, np.uintc), np.frombuffer(self._starts, np.int64)

@@ -7,6 +7,7 @@ strength of shrinkage serve them all. A link says whether one extract directly f
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -190,10 +191,25 @@ def order_links(log_odds: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Evidence:
-    # At [u, v, feature], in the order of `feature_labels`.
-    pairs: np.ndarray
+    # The rows of `pairs` for u ≤ v, which imply the rest. A large study's take much memory.
+    half: np.ndarray
     prior: np.ndarray
     links: np.ndarray
+
+    @property
+    def pairs(self) -> np.ndarray:
+        """At [u, v, feature], in the order of `feature_labels`."""
+        return np.concatenate([self.half, 0 - self.half]).take(_mirror(len(self.links)), axis=0)
+
+
+@lru_cache(64)
+def _mirror(size: int) -> np.ndarray:
+    """At [u, v], the pair's row in `Evidence.half`, or in its negative after that."""
+    first, second = np.triu_indices(size)
+    rows = np.empty((size, size), dtype=int)
+    rows[second, first] = np.arange(first.size) + first.size
+    rows[first, second] = np.arange(first.size)
+    return rows
 
 
 def _experts(added: Sequence[str]) -> dict[str, Expert]:
@@ -221,7 +237,7 @@ def _measure(topic: TopicText, added: Sequence[str]) -> Evidence:
     pairs = [signal.measure(layout) for signal in SIGNALS]
     pairs += [_mean_view(expert.about(topic), len(topic)) for expert in _experts(added).values()]
     # Rounded, so that what is equal in theory ties however the extracts are numbered.
-    features = np.stack(pairs, axis=-1).round(12)
+    features = np.stack(pairs, axis=-1)[np.triu_indices(len(topic))].round(12)
     return Evidence(features, prior_weights(date_spread(layout), added), text_links(layout))
 
 

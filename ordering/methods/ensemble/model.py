@@ -46,29 +46,29 @@ class Lesson:
         # Rows are thinned in the order that people gave, so that ids do not pick them.
         usual = ranks.sum(axis=0).argsort(kind="stable")
 
-        first, second = usual[_thinned(np.argwhere(before[usual][:, usual]))].T
-        features = self.evidence.pairs[first, second]
-        self.pairs = Choices(
-            np.column_stack([features @ self.evidence.prior, features]),
-            _scaled(before[first, second], numbers.size),
-        )
+        self._first, self._second = _narrow(usual[_thinned(np.argwhere(before[usual][:, usual]))]).T
+        self._pair_weights = _scaled(before[self._first, self._second], numbers.size)
 
         # Each extract's true successor is set against every other that might have been.
         links = usual[np.argwhere(adjacent[usual][:, usual])]
         rivals = np.argwhere((usual != links[:, :1]) & (usual != links[:, 1:]))
         link, rival = _thinned(rivals).T
-        self._last, self._chosen = links[link].T
-        self._rival = usual[rival]
-        self._link_weights = _scaled(adjacent[self._last, self._chosen], numbers.size)
-        self._text_links = self._contrast(self.evidence.links)
+        last, chosen = links[link].T
+        self._cells = _narrow(last * size + np.array([chosen, usual[rival]]))
+        self._link_weights = _scaled(adjacent[last, chosen], numbers.size)
+
+    @property
+    def pairs(self) -> Choices:
+        features = self.evidence.pairs[self._first, self._second]
+        return Choices(
+            np.column_stack([features @ self.evidence.prior, features]), self._pair_weights
+        )
 
     def links(self, log_odds: np.ndarray) -> Choices:
         """The choices of a successor, given the log odds of each extract coming before another."""
-        features = np.hstack([self._text_links, self._contrast(order_links(log_odds))])
-        return Choices(features, self._link_weights)
-
-    def _contrast(self, links: np.ndarray) -> np.ndarray:
-        return links[self._last, self._chosen] - links[self._last, self._rival]
+        links = np.concatenate([self.evidence.links, order_links(log_odds)], axis=-1)
+        chosen, rival = links.reshape(log_odds.size, -1).take(self._cells, axis=0)
+        return Choices(chosen - rival, self._link_weights)
 
 
 def _lesson(topic: TopicText, orders: Sequence[Sequence[str]], added: Sequence[str]) -> Lesson:
@@ -88,6 +88,10 @@ def _thinned(rows: np.ndarray) -> np.ndarray:
 def _sample(total: int, size: int) -> np.ndarray:
     # An even stride could keep step with the rows of a matrix, and pick a single column.
     return np.sort(np.random.default_rng(0).choice(total, size, replace=False))
+
+
+def _narrow(numbers: np.ndarray) -> np.ndarray:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
 def _scaled(counts: np.ndarray, total: int) -> np.ndarray:
@@ -126,14 +130,14 @@ class Model:
 def _learn_model(groups: Sequence[Sequence[Lesson]], added: Sequence[str]) -> Model:
     prior = np.array([1.0] + [0.0] * len(feature_labels(added)))
     pairs = PairModel(
-        learn([joined([lesson.pairs for lesson in group]) for group in groups], prior)
+        learn((joined([lesson.pairs for lesson in group]) for group in groups), prior)
     )
-    links = [
+    links = (
         joined([lesson.links(pairs.log_odds(lesson.evidence)) for lesson in group])
         for group in groups
-    ]
+    )
     # Two extracts leave no choice of successor.
-    return Model(pairs, learn([group for group in links if group.weights.size], LINK_PRIOR))
+    return Model(pairs, learn((group for group in links if group.weights.size), LINK_PRIOR))
 
 
 class Models:

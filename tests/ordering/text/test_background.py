@@ -69,7 +69,7 @@ def test_the_cap_drops_the_rarest_pairs_and_changes_no_other(monkeypatch, batch,
 
     words = [*pairs.vocabulary, "unknown"]
     kept = np.array([[true[a, b] >= pairs.least_count for b in words] for a in words])
-    assert kept.sum() == pairs.keys.size <= most
+    assert kept.sum() == pairs.counts.size <= most
     table = TransitionModel(pairs).probabilities(words, words)
     assert (table > 0).all()
     np.testing.assert_allclose(table.sum(axis=1), 1)
