@@ -54,7 +54,7 @@ class StoredMaterial(Material):
             rows = stored.filter(topic__in=pks[start : start + TOPICS_PER_READ])
             for pk, digest, data in rows.values_list("topic", "digest", "data"):
                 if digest == lacking[pk]:
-                    analysis.unpack(texts[pk], data)
+                    analysis.unpack(texts[pk], bytes(data))
                     del lacking[pk]
         new: list[StoredAnalysis] = []
         due = time.monotonic() + SECONDS_PER_WRITE

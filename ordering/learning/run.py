@@ -16,7 +16,7 @@ from annotator.records import (
     places_of,
 )
 from ordering.learning.material import StoredMaterial, material_for, transition_basis
-from ordering.methods import METHODS, Material, Method, order_topics
+from ordering.methods import METHODS, Material, order_topics
 from ordering.methods.ensemble.evidence import evidence_of
 from ordering.methods.experts import EXPERTS
 from ordering.methods.experts.bollegala import PROBABILISTIC
@@ -51,7 +51,7 @@ class AnalysedText:
     digests: Mapping[int, str]
     measured: bool = False
     # By method, for those that learn nothing and so give the same orders for as long as the text.
-    fixed_orders: dict[Method, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
+    fixed_orders: dict[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
 
 
 # By study, the least recently used first. Measuring the topics is the slow part of a run.
@@ -191,7 +191,7 @@ def _as_ordering(
 
 
 def _update_orders(study: Study, data: corpus.Study, text: AnalysedText, method: str) -> int:
-    orders = text.fixed_orders.get(METHODS[method])
+    orders = text.fixed_orders.get(method)
     try:
         orders = orders or order_topics(data, method, seed=SEED, material=text.material)
     except corpus.InputError:
@@ -199,7 +199,7 @@ def _update_orders(study: Study, data: corpus.Study, text: AnalysedText, method:
         MethodOrdering.objects.filter(method=method, topic__study=study).delete()
         return 0
     if not METHODS[method].learns:
-        text.fixed_orders[METHODS[method]] = orders
+        text.fixed_orders[method] = orders
     return store_orders(study, text, method, orders)
 
 

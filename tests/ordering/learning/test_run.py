@@ -47,6 +47,7 @@ def test_methods_that_are_slow_or_lack_something_are_skipped(stored, monkeypatch
     assert len(stored_orders("random")) == len(stored_orders("position")) == 2
     for name, change in [("random", {"prepare": refuse}), ("position", {"slow": True})]:
         monkeypatch.setitem(METHODS.built_in, name, replace(METHODS[name], **change))
+    run._kept.clear()
     learn(stored)
     assert stored_orders("random") == stored_orders("position") == stored_orders("bottom-up") == {}
     assert stored_orders("hedge")
