@@ -7,10 +7,12 @@ Stamps only keep a page from offering a file that has gone out of date.
 import uuid
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
+from django.db import Error
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
@@ -48,6 +50,7 @@ LONGEST_WAIT = timedelta(days=1)
 # While people answer, no file is ever up to date. This is the time that a page has to fetch it.
 FRESH_FOR = timedelta(minutes=1)
 DOUBLE_CLICK = timedelta(seconds=2)
+_TEXTS: tuple[Any, ...] = (Document.objects, SystemText.objects, SystemOrdering.objects)
 _GZIP = 16 + zlib.MAX_WBITS
 
 
@@ -63,9 +66,6 @@ def is_large(study: Study) -> bool:
         sum(rows.order_by().values("pk")[: most + 1].count() for rows in tables) > most
         for tables, most in limited
     )
-
-
-_TEXTS: tuple[Any, ...] = (Document.objects, SystemText.objects, SystemOrdering.objects)
 
 
 def request_download(*, study: Study, recipe: Recipe, by_click: bool = False) -> Download:
@@ -118,9 +118,13 @@ def build(*, study: Study, progress: Progress, key: str) -> None:
 
     try:
         sizes = _store(download, own, Recipe(**download.recipe).chunks(study, report), progress)
-    except InputError as error:
-        refusal = UNSTORABLE.sub("\ufffd", str(error))
-        own.update(refusal=refusal, expires=timezone.now() + KEPT_FOR)
+    except Exception as error:
+        # The pieces may be what has filled the disk, and answers need the room.
+        with suppress(Error):
+            DownloadPiece.objects.filter(download__in=own).delete()
+        if isinstance(error, InputError):
+            refusal = UNSTORABLE.sub("\ufffd", str(error))
+            own.update(refusal=refusal, expires=timezone.now() + KEPT_FOR)
         raise
     work, now = work if work == _work(study) else "", timezone.now()
     own.update(built=now, expires=now + KEPT_FOR, work=work, **sizes)
@@ -205,7 +209,12 @@ def _answers(study: Study) -> list[QuerySet[Any]]:
 
 def _design(study: Study) -> str:
     """Changes with what researchers decide: settings, texts, rounds and exclusions."""
-    whole = [Study.objects.filter(pk=study.pk), study.pools, study.rounds, study.open_links]
+    whole: list[Any] = [
+        Study.objects.filter(pk=study.pk),
+        study.pools,
+        study.rounds,
+        study.open_links,
+    ]
     described = ("pk", "title", "group", "purpose", "reference", "feedback", "withdrawn")
     return stamp_of_values(
         [list(rows.order_by("pk").values_list()) for rows in whole],

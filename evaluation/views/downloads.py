@@ -8,7 +8,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.middleware.gzip import re_accepts_gzip  # type: ignore[attr-defined]
+from django.middleware.gzip import re_accepts_gzip
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone

@@ -2,6 +2,7 @@
 
 import errno
 import gzip
+import random
 import re
 from datetime import timedelta
 
@@ -280,6 +281,20 @@ def test_a_second_attempt_drops_the_pieces_of_the_first(researcher, study):
     DownloadPiece.objects.create(download=Download.objects.get(), data=b"half")
     run_background_work()
     assert researcher.get(f"{page}file").getvalue().startswith(b"{")
+
+
+def test_a_build_that_fills_the_disk_gives_the_room_back(researcher, study, monkeypatch):
+    def chunks(*_, **__):
+        yield random.Random(0).randbytes(200_000)
+        stored.append(DownloadPiece.objects.count())
+        raise OSError(errno.ENOSPC, "No space")
+
+    stored = []
+    monkeypatch.setattr(downloads.Recipe, "chunks", chunks)
+    click(researcher)
+    with pytest.raises(OSError, match="No space"):
+        built_files.build(study=study, progress=print, key=Download.objects.get().key)
+    assert (stored[0] > 0, DownloadPiece.objects.count()) == (True, 0)
 
 
 def test_a_failure_is_shown_and_can_be_tried_again(researcher, study, while_waiting, monkeypatch):
