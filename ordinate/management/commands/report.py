@@ -5,7 +5,7 @@ from typing import Any
 
 from evaluation.experiments.files import EXPERIMENT_FORMATS
 from evaluation.reports import FORMATS
-from evaluation.results.downloads import report_file
+from evaluation.results.downloads import report_recipe
 from evaluation.results.experiments import experiments_of, result_of
 from evaluation.results.snapshots import Choice
 from evaluation.stats.substitution import EPSILON
@@ -43,12 +43,13 @@ class Command(DatabaseCommand):
         choice = Choice(round=options["round"], with_excluded=options["with_excluded"])
         study = find_study(options["slug"])
         if options["experiment"] is None:
-            content = report_file(study, options["format"], choice, epsilon=options["epsilon"])
+            recipe = report_recipe(study, options["format"], choice, epsilon=options["epsilon"])
+            self.write_chunks(recipe.chunks(study), options["output"])
         elif choice != Choice():
             raise InputError("An experiment stays as it ran. Drop --round and --with-excluded.")
         else:
             content = _experiment_file(study, options["experiment"], options["format"])
-        self.write_file(content, options["output"])
+            self.write_file(content, options["output"])
 
 
 def _experiment_file(study: Study, pk: int, format_name: str) -> bytes:
