@@ -65,6 +65,7 @@ class PickingDesk(Desk):
         study, wanted = assignment.participant.study, self._wanted(assignment)
         return {
             "variant": ("picking", wanted["fewest"], wanted["most"]),
+            "needs_new_scripts": True,
             "start": [],
             "wanted": wanted,
             "brief": partial(_brief, wanted),

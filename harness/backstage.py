@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from evaluation.records import snapshot
 from ordinate.accounts import first_researcher, sign_in_path
+from ordinate.lifecycle.corrections import correct_topic
 from ordinate.lifecycle.transfer import import_study
 from studies.configuration import configure
 from studies.models import Assignment, Study
@@ -46,3 +47,9 @@ def drafts(slug):
 
 def change_consent(slug, text):
     configure(study=Study.objects.get(slug=slug), consent=text)
+
+
+def retitle_articles(slug, title):
+    for topic in Study.objects.get(slug=slug).topics.all():
+        documents = [{"key": each.key, "title": title} for each in topic.documents.all()]
+        correct_topic(topic=topic, documents=documents)

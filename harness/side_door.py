@@ -72,3 +72,6 @@ class LiveStudy:
 
     def change_consent(self, text):
         self._call("change_consent", self.slug, text)
+
+    def retitle_articles(self, title):
+        self._call("retitle_articles", self.slug, title)

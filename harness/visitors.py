@@ -145,7 +145,7 @@ class Annotator:
         if reply is None:
             self._base = {}
             return self.save_draft()
-        self._base = {"since": stamp, "kept": reply["kept"]} if "kept" in reply else {}
+        self._base = {"since": stamp, "kept": reply["kept"]} if reply.get("kept") else {}
         return None
 
     def submit(self) -> None:

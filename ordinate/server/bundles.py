@@ -21,13 +21,13 @@ BUNDLES: dict[str, list[Path | str]] = {
     "research.css": ["css/base/*.css", "css/research/*.css"],
     "research.js": [_HTMX, _BASE, "js/research/*.js"],
     "desk.css": ["css/base/*.css", "css/desk/*.css"],
-    "ordering.js": [_HTMX, _SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js"],
+    "ordering.js": [_SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js"],
     "base.js": [_BASE],
     "arrival.js": ["js/arrival/*.js"],
     "withdrawn.js": ["js/withdrawn/*.js"],
     "picking.css": ["css/picking/*.css"],
-    "picking.js": [_HTMX, _SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js", "js/picking/*.js"],
-    "judging.js": [_HTMX, _BASE, "js/desk/*.js", "js/judging/*.js"],
+    "picking.js": [_SORTABLE, _BASE, "js/desk/*.js", "js/ordering/*.js", "js/picking/*.js"],
+    "judging.js": [_BASE, "js/desk/*.js", "js/judging/*.js"],
 }
 
 

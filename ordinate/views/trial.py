@@ -76,10 +76,9 @@ def trial(
     context["trial"] = overview
     if request.method != "POST":
         return pages.whole_page(request, desk, context)
-    html = pages.desk_alone(context)
     if "frame" in sent:
-        return JsonResponse({"html": html}, headers=SAVED)
-    return HttpResponse(html, headers=SAVED)
+        return JsonResponse({"html": pages.desk_alone(context)}, headers=SAVED)
+    return pages.for_old_page(context, SAVED)
 
 
 def _newest_tasks(study: Study, role: str) -> QuerySet[Task]:

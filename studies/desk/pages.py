@@ -48,6 +48,7 @@ REASONS = {
 _PAGE_FILES = (
     "static/css/desk/*",
     "static/css/picking/*",
+    "static/js/base/*",
     "static/js/desk/*",
     "static/js/judging/*",
     "static/js/ordering/*",
@@ -85,11 +86,19 @@ def trial_context(
 
 
 def whole_page(request: HttpRequest, desk: Desk, context: dict[str, Any]) -> HttpResponse:
-    return render(request, desk.page_template, context | {"inline": True})
+    return render(request, desk.page_template, context)
 
 
 def desk_alone(context: dict[str, Any]) -> str:
     return render_to_string(context["inner"], context)
+
+
+def for_old_page(context: dict[str, Any], headers: dict[str, str]) -> HttpResponse:
+    """A page of release 1.0.0 swaps in the whole desk, or leaves if its scripts cannot run it."""
+    response = HttpResponse(desk_alone(context | {"inline": True}), headers=headers)
+    if context.get("needs_new_scripts"):
+        response["HX-Redirect"] = context["home"]
+    return response
 
 
 def change_from(frame: str, desk: Desk, context: dict[str, Any]) -> dict[str, Any]:

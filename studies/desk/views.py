@@ -330,7 +330,7 @@ def _move_on(
     context = pages.desk_context(desk, handed)
     if "frame" in sent:
         return JsonResponse(pages.change_from(str(sent["frame"]), desk, context), headers=SAVED)
-    return HttpResponse(pages.desk_alone(context | {"inline": True}), headers=SAVED)
+    return pages.for_old_page(context, SAVED)
 
 
 def _following(desk: Desk, ended: Assignment) -> Handed:

@@ -16,9 +16,9 @@ DRAFTS = "**/draft/"
 class Work:
     """One person's work at either desk, as the page shows it and as the server has it."""
 
-    def __init__(self, site, role="annotator"):
+    def __init__(self, site, role="annotator", study=None):
         self.judging = role == "judge"
-        self.study = site.add_study(judging_study() if self.judging else ordering_study())
+        self.study = site.add_study(study or (judging_study if self.judging else ordering_study)())
         self.link = self.study.judge_link() if self.judging else self.study.annotator_link()
 
     def open(self, page):

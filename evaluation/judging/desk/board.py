@@ -87,6 +87,7 @@ def board_context(study: Study, round_: Round, topic: Topic, asked: Questions) -
         "nothing_asked": not asked.questions,
         "instructions": study.judging_instructions,
         "articles": articles_shown(study, round_, topic, asked),
+        "needs_new_scripts": not (grades_orders and round_.sources),
     }
 
 

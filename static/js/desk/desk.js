@@ -11,34 +11,47 @@ const QUIET_STATES = new Set(["fresh", "saving", "saved", "sending", "revising",
 class Desk {
   static current = null;
 
-  static open(Board) {
-    Desk.current = new Desk(Board);
-    Desk.current.draft?.start();
-  }
-
-  constructor(Board) {
-    this.Board = Board;
-    this.root = document.getElementById("desk");
+  constructor(Board, { root, state, frame }) {
+    Object.assign(this, { Board, root, state });
+    Object.assign(deskFrame, frame);
+    Desk.current = this;
     this.life = new AbortController();
     this.signal = this.life.signal;
     document.addEventListener("click", (event) => this.click(event), { signal: this.signal });
     document.addEventListener("keydown", (event) => this.key(event), { signal: this.signal });
-    if (!this.root.querySelector("#state")) return;
+  }
 
+  // The work is not shown until its own articles are there. `excuse` names what is said meanwhile.
+  async open(delivery, excuse) {
+    if (delivery.waiting) {
+      delivery.overdue.then(() => delivery.waiting && this.showState(excuse));
+      if (!(await delivery.furnished)) return this.loadAfresh();
+    }
+    if (this.state) this.wire();
+  }
+
+  async loadAfresh() {
+    // A page that is no better for a reload must not reload without end.
+    const [{ type }] = performance.getEntriesByType("navigation");
+    if (type === "reload" && !this.arrived) await pause(RETRY_LONGEST_MS);
+    location.reload();
+  }
+
+  wire() {
     const listeners = {
       onState: (name, detail) => this.showState(name, detail),
       onAdopt: () => {
         this.showWork();
         this.toast(phrase("adopted"));
       },
-      onSubmitted: () => this.moveOn(),
+      onSubmitted: (next) => this.moveOn(next),
     };
-    this.draft = new Draft(embedded("state"), listeners, this.signal);
+    this.draft = new Draft(this.state, listeners, this.signal);
     this.comment = this.root.querySelector(".comment textarea");
     this.comment.addEventListener("input", () => this.draft.changeComment(this.comment.value));
     // A round may hide the articles.
     this.sources = this.root.querySelector(".sources") && new Sources(this);
-    this.board = new Board(this);
+    this.board = new this.Board(this);
     this.actions = {
       submit: (event) => this.submit(event),
       comment: () => this.toggleComment(),
@@ -54,6 +67,7 @@ class Desk {
     wireNoteDialog(this);
     this.showWork();
     this.root.dataset.ready = "";
+    this.draft.start();
   }
 
   showWork() {
@@ -111,20 +125,25 @@ class Desk {
     else if (this.board.readyToSubmit()) this.draft.submit();
   }
 
-  // The server's reply has just replaced this desk.
-  moveOn() {
+  async moveOn(delivery) {
+    // A submit and a skip may both have been under way.
+    if (this.signal.aborted) return;
     this.life.abort();
+    if (delivery.go) return location.replace(delivery.go);
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-    Desk.open(this.Board);
-    const next = Desk.current;
+    this.root.replaceWith(delivery.root);
+    const next = new Desk(this.Board, delivery);
     // Feedback has an address of its own, so that a reload does not pass it by.
     history.replaceState(null, "", next.root.dataset.address ?? embedded("connection").home);
     next.arrived = performance.now();
+    const opened = next.open(delivery, "nextLate");
     scrollTo(0, 0);
     next.root.querySelector("h1").focus();
+    if (shelf.get(this.draft.url)) sendLeftovers();
+    await opened;
+    if (delivery.waiting) return;
     announce(next.draft ? phrase("next") : next.root.querySelector("h2").textContent);
     if (this.draft.submitted) next.toast(phrase("revised"));
-    if (shelf.get(this.draft.url)) sendLeftovers();
   }
 
   click(event) {
@@ -168,6 +187,7 @@ function startDesk(Board) {
   letterKeys.addEventListener("change", () => shelf.put("letter-keys", letterKeys.checked));
   // A page brought back by the Back button shows a topic that may have been answered since.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
-  Desk.open(Board);
+  const delivery = new Delivery(document.getElementById("desk"), { whole: true });
+  new Desk(Board, delivery).open(delivery, "late");
   sendLeftovers();
 }

@@ -4,14 +4,12 @@
 // versions meet. Reading (time spent, articles opened) gets no stamp, so a forgotten tab cannot
 // overwrite newer work just by being looked at.
 
-const RETRY_FIRST_MS = 500;
-const RETRY_LONGEST_MS = 5000;
 const COMMENT_PAUSE_MS = 400;
 // Longer, since the desk moves on once a comment has followed its answer.
 const AFTERTHOUGHT_PAUSE_MS = 3000;
 
 class Draft {
-  // Listeners: onState(name, detail), onAdopt() when other work replaces this, onSubmitted().
+  // Listeners: onState(name, detail), onAdopt() when other work replaces this, onSubmitted(next).
   constructor(state, listeners, signal) {
     Object.assign(this, listeners, { signal });
     ({ url: this.url, work: this.work, stamp: this.stamp, answered: this.answered } = state);
@@ -22,6 +20,7 @@ class Draft {
     this.clock = new ActiveClock(this.work.seconds, signal);
     this.unsent = this.submitting = this.busy = false;
     this.onShelf = true;
+    this.edits = 0;
     this.delay = RETRY_FIRST_MS;
 
     const kept = shelf.get(this.url);
@@ -72,6 +71,7 @@ class Draft {
 
   noteReading(opened = []) {
     this.work.opened = [...new Set([...this.work.opened, ...opened])];
+    this.edits++;
     this.unsent = true;
     this.keep();
     this.send();
@@ -91,19 +91,28 @@ class Draft {
     // The first clock stops while a laptop sleeps, and the second can be set back.
     const now = Math.max(this.serverStart + performance.now(), this.skew + Date.now());
     this.stamp = Math.max(Math.round(now), this.stamp + 1);
+    this.edits++;
     this.unsent = true;
     this.keep();
   }
 
   keep() {
     this.work.seconds = this.clock.seconds;
-    if (shelf.get(this.url)?.stamp > this.stamp) return;
+    if (shelf.stampOf(this.url) > this.stamp) return;
     const { work, stamp, unsent, submitting: submit } = this;
     this.onShelf = shelf.put(this.url, { work, stamp, unsent, submit });
   }
 
   get values() {
-    return { work: JSON.stringify(this.work), stamp: this.stamp };
+    return { work: this.work, stamp: this.stamp };
+  }
+
+  // Without the moves that the server has. A list of moves only grows; other work has another.
+  get laterValues() {
+    const { work, stamp, stored } = this;
+    if (!stored || stored.moves !== work.moves) return this.values;
+    const { since, kept } = stored;
+    return { work: { ...work, moves: work.moves.slice(kept) }, stamp, since, kept };
   }
 
   sendIn(wait) {
@@ -118,16 +127,19 @@ class Draft {
     if (this.submitting) return this.sendAnswer();
     if (this.busy) return;
     this.busy = "draft";
-    const sent = this.values;
+    const { edits, laterValues: sent, work: { moves } } = this;
     const reply = await server.save(`${this.url}draft/`, sent);
     if (this.busy !== "draft" || this.signal.aborted) return;
     this.busy = false;
+    const kept = reply.outcome === "saved" && reply.body.kept;
+    this.stored = kept && { moves, since: sent.stamp, kept };
+    // The server's draft is not the one that these moves follow, so it gets them all.
+    if (reply.status === 409 && "since" in sent) return this.send();
     if (reply.outcome !== "saved") return this.retry(reply);
     this.trouble = false;
     this.delay = RETRY_FIRST_MS;
     this.answered = reply.body.answered;
-    const { work, stamp } = this.values;
-    if (stamp !== sent.stamp || work !== sent.work) return this.send();
+    if (edits !== this.edits) return this.send();
     this.unsent = false;
     if (reply.body.stamp > this.stamp) this.adopt(reply.body.work, reply.body.stamp);
     this.keep();
@@ -138,18 +150,20 @@ class Draft {
     this.busy = "submit";
     this.showUnsent();
     const { stamp } = this;
+    const reply = await server.advance(this.url, this.values);
     // Keys that were meant for the comment must not land on the next topic.
     const stillTyping = () => this.submitting && this.stamp !== stamp;
-    const reply = await server.advance(this.url, this.values, stillTyping);
+    const next = reply.outcome === "saved" && !stillTyping() && (await Delivery.of(reply.body));
     this.busy = false;
-    if (reply.stayed) {
+    if (reply.outcome === "saved" && stillTyping()) {
+      if (next) next.wanted = false;
       this.trouble = false;
       this.onState("afterthought");
       return this.sendIn(AFTERTHOUGHT_PAUSE_MS);
     }
-    if (reply.outcome === "saved") {
+    if (next) {
       shelf.clear(this.url, stamp);
-      return this.onSubmitted();
+      return this.onSubmitted(next);
     }
     if (reply.outcome === "refused") {
       this.submitting = false;
@@ -207,6 +221,7 @@ class Draft {
   take(work, stamp) {
     this.work = { ...work, opened: [...new Set([...this.work.opened, ...work.opened])] };
     this.stamp = stamp;
+    this.edits++;
     this.clock.atLeast(work.seconds);
   }
 }

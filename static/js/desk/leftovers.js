@@ -6,9 +6,9 @@ async function sendLeftovers() {
   let again = false;
   for (const url of shelf.namesUnder(embedded("connection").home)) {
     const entry = shelf.get(url);
-    if (!entry || url === Desk.current?.draft?.url) continue;
+    if (!entry || url === Desk.current.state?.url) continue;
     let reply = { outcome: "saved" };
-    const values = { work: JSON.stringify(entry.work), stamp: entry.stamp };
+    const values = { work: entry.work, stamp: entry.stamp };
     if (entry.submit) reply = await server.save(url, values);
     // A refused answer is still worth keeping as a draft.
     if (entry.submit ? reply.outcome === "refused" : entry.unsent) {

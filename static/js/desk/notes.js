@@ -17,12 +17,13 @@ function wireNoteDialog(desk) {
       values.seconds = desk.draft.clock.seconds;
     }
     const reply = await (skipping ? server.advance(url, values) : server.save(url, values));
+    const next = skipping && reply.outcome === "saved" && (await Delivery.of(reply.body));
     busy = false;
     error.hidden = reply.outcome === "saved";
     if (!error.hidden) {
       error.textContent = reply.body?.error ?? phrase("notSent");
     } else if (skipping) {
-      desk.moveOn();
+      desk.moveOn(next);
     } else {
       form.reset();
       dialog.close();

@@ -14,12 +14,23 @@ const shelf = {
     }
   },
 
+  // What this tab put there last need not be parsed again, with all its moves.
+  stampOf(name) {
+    try {
+      if (localStorage.getItem(this.prefix + name) === this.last?.text) return this.last.stamp;
+    } catch {
+      // As for `get`.
+    }
+    return this.get(name)?.stamp;
+  },
+
   // False where the browser forbids storage or has no room.
   put(name, entry) {
     // A researcher's trial has no shelf.
     if (!this.prefix) return false;
     try {
-      localStorage.setItem(this.prefix + name, JSON.stringify(entry));
+      this.last = { text: JSON.stringify(entry), stamp: entry.stamp };
+      localStorage.setItem(this.prefix + name, this.last.text);
       return true;
     } catch {
       return false;

@@ -30,7 +30,8 @@ function enableDragging(board) {
     settleFlick(list, item, pointer);
     board.dropped(item.dataset.extract);
   };
-  const sortable = new Sortable(list, {
+  let sortable;
+  const options = {
     animation: matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 140,
     direction: "vertical",
     // The browser's own drag and drop neither scrolls a pane reliably nor works by touch.
@@ -63,11 +64,13 @@ function enableDragging(board) {
       list.classList.remove("dragging", "dragging-block");
       drop(item);
     },
-  });
+  };
 
   const press = ({ pointerType, clientY }) => {
     Object.assign(pointer, { y: clientY, turnedAt: clientY, heading: 0 });
     abandoned = false;
+    // Set up only now, in time to hear this press, so that the desk is ready sooner.
+    sortable ??= new Sortable(list, options);
     // On a narrow screen the footer lies over the edge at which the page would start to scroll.
     const foot = root.querySelector(".desk-foot");
     const covered = getComputedStyle(foot).position === "sticky" ? foot.offsetHeight : 0;
@@ -96,7 +99,7 @@ function enableDragging(board) {
   document.addEventListener("keydown", holdKeys, { signal, capture: true });
   signal.addEventListener("abort", () => {
     clearInterval(repeating);
-    sortable.destroy();
+    sortable?.destroy();
   });
 }
 

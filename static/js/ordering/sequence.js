@@ -60,8 +60,9 @@ class Sequence {
   // Any change can be recorded as one move of the stretch that differs, so the record replays.
   apply(order, how, move = this.stretchChangedBy(order)) {
     const record = { ...move, how, seconds: this.draft.clock.seconds };
-    const moves = [...this.draft.work.moves, record].slice(0, MOST_MOVES_RECORDED);
-    this.draft.change({ order, moves, confirmed: false });
+    const { moves } = this.draft.work;
+    if (moves.length < MOST_MOVES_RECORDED) moves.push(record);
+    this.draft.change({ order, confirmed: false });
     this.onChange();
   }
 

@@ -65,7 +65,8 @@ def test_an_answer_knows_the_version_on_its_screen(store, tmp_path):
     assert midway.draft(comment="Typo.").status_code == 200
     midway.finish()
     assert NEW in reloading.open().page.text
-    assert OLD not in reloading.page.text
+    assert NEW in reloading.articles.text
+    assert OLD not in reloading.page.text + reloading.articles.text
     assert reloading.work["order"] == list("dcba")
     reloading.finish()
 
@@ -85,11 +86,12 @@ def test_a_round_keeps_the_wording_that_it_froze(store, researcher, tmp_path):
     late = Person(study, "late", "judge")
     pages = [
         late.page,
+        late.articles,
         researcher.get(reverse("frozen-texts", args=[study.slug, round_.pk, row.pk])),
         researcher.get(reverse("results-topic-texts", args=[study.slug, row.pk]), {"round": "1"}),
         researcher.get(reverse("results-judges", args=[study.slug])),
     ]
-    assert [(OLD in page.text, NEW in page.text) for page in pages] == [(True, False)] * 4
+    assert [(OLD in page.text, NEW in page.text) for page in pages] == [(True, False)] * 5
     assert all(OLD in text.wording for text in blind_tasks(round_)[0].texts.values())
     late.finish()
     assert versions(study, "grades", "judge") == {"early": "1", "late": "1"}

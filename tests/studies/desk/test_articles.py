@@ -16,6 +16,7 @@ def test_the_browser_may_keep_them_and_a_proxy_may_not(study):
     ann = Person(study, "ann")
     plain = ann.articles
     packed = ann.client.get(ann.state["articles"], headers={"Accept-Encoding": "gzip, br"})
+    assert f'href="{ann.state["articles"]}"' in ann.page.text
     assert plain.text.startswith('<section class="sources"')
     assert gzip.decompress(packed.content) == plain.content
     for response in (plain, packed):

@@ -1,6 +1,5 @@
 """What keeps the desks fast under a crowd must not cost an answer or show the wrong page."""
 
-import gzip
 import re
 from datetime import timedelta
 
@@ -55,16 +54,7 @@ def test_a_fault_in_handing_out_does_not_cost_the_answer(store, monkeypatch):
     assert (HumanOrdering.objects.count(), Assignment.objects.get().state) == (1, "done")
 
 
-def test_the_compressed_page_is_the_plain_one(store):
-    person = Person(store(ordering_study()), "p1")
-    packed = person.client.get(person.home, headers={"Accept-Encoding": "gzip"})
-    assert packed["Content-Length"] == str(len(packed.content))
-    text = gzip.decompress(packed.content).decode()
-    assert text.partition('"now"')[0] == person.page.text.partition('"now"')[0]
-    assert text.rstrip().endswith("</html>")
-
-
-def test_kept_parts_of_the_page_follow_language_role_layout_and_state(store):
+def test_the_page_follows_language_role_layout_and_state(store):
     annotator = Person(store(ordering_study(), slug="a"), "p1")
     first = annotator.url
     assert "Skip this topic" in annotator.page.text

@@ -33,7 +33,7 @@ def test_a_plain_text_keeps_its_lines_footnotes_and_addresses():
 @pytest.mark.parametrize(
     "text",
     [
-        "<script>alert(1)</script> <img src=x> <!--passage-->",
+        "<script>alert(1)</script> <img src=x> <!--comment-->",
         "[a](javascript:alert(1)) [b](JaVaScRiPt&#58;x) <javascript:x>",
         "[a](data:text/html,x) [b](/sign-out/) ![c](data:image/png;base64,AA)",
     ],

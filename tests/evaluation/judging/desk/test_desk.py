@@ -80,6 +80,7 @@ def test_nothing_sent_to_a_judge_names_a_system_a_text_or_an_extract(store, layo
     judge = Person(study, "j", "judge")
     replies = [
         judge.page,
+        judge.articles,
         judge.draft(stamp=9, breaks=[[1], [], []]),
         judge.draft(stamp=8),
         judge.submit(grades=[]),
@@ -88,6 +89,6 @@ def test_nothing_sent_to_a_judge_names_a_system_a_text_or_an_extract(store, layo
         judge.client.get(judge.url),
         judge.client.get(f"{judge.home}answers/"),
     ]
-    assert [reply.status_code for reply in replies] == [200, 200, 200, 422, 200, 200, 200, 200]
+    assert [reply.status_code for reply in replies] == [200, 200, 200, 200, 422, 200, 200, 200, 200]
     for reply in replies:
         assert not re.search(r"sys-|secret-|\b876543\d{3}\b", reply.serialize().decode())

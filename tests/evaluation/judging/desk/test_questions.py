@@ -129,7 +129,9 @@ def test_nothing_tells_an_ordering_from_a_free_text(store):
     fields = {"extracts": make.topic().extracts, "system_orderings": (ordering,)}
     data = with_texts({"theirs": "<i>One</i>  line.\r\n\r\nTwo."}, COHERENCE, **fields)
     judge = Person(store(data), "j", "judge")
-    assert not re.search("data-sentence|data-joins|<mark|<i>", judge.page.text)
+    assert not re.search(
+        "data-sentence|data-joins|<mark|<i>", judge.page.text + judge.articles.text
+    )
     assert sorted(
         re.findall(r'<p class="written" lang="en" dir="auto">(.{25}|Two)', judge.page.text)
     ) == [
@@ -143,6 +145,7 @@ def test_nothing_tells_an_ordering_from_a_free_text(store):
 @pytest.mark.parametrize("sources", [True, False])
 def test_hidden_sources_never_reach_the_browser(store, sources):
     judge = Person(store(make.criteria_study(COHERENCE, sources=sources)), "j", "judge")
+    first = judge.page.text + (judge.articles.text if judge.state["articles"] else "")
     following = judge.submit(grades=["1"] * 3, headers={"HX-Request": "true"})
-    for page in (judge.page.text, following.text):
+    for page in (first, following.text):
         assert [words in page for words in ("promised a new", "Coast Post")] == [sources] * 2
