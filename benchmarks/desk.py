@@ -2,6 +2,7 @@
 
 Runs the real `serve` on loopback. Times are taken inside the page, up to the end of the next frame.
 The baseline is a page with nothing on it, `/health/`: what a new browser profile costs by itself.
+The pages take turns at loading, in three passes, and each figure is that of the middle pass.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import os
 import shutil
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -21,12 +23,9 @@ from harness.generator import generate_study
 from harness.server import Server
 from harness.side_door import Site
 
-TARGETS = {
-    "First load, kB": 100,
-    "First load, requests": 8,
-    "Until ready, ms": 250,
-    "Submit to next task, ms": 100,
-}
+PASSES = 3
+# For each row of the table.
+TARGETS = (100, 8, 250, 2, 100)
 # Our desks, Pearmut's first slider, and the text of a plain reply.
 READY = "#desk[data-ready], #output_div input[type=range], body > pre"
 TOPICS = 30
@@ -42,7 +41,7 @@ window.nextDesk = (old) => new Promise((done) => new MutationObserver((_, observ
   observer.disconnect();
   done(painted());
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-ready"] }));
-window.firstDesk = nextDesk(null);
+nextDesk(null).then((ms) => console.log(`ready ${ms}`));
 """
 TIME_SUBMIT = """() => {
   const next = nextDesk(document.querySelector("#desk"));
@@ -72,14 +71,22 @@ def new_page(browser: Browser) -> Page:
 
 
 def open_desk(page: Page, link: str) -> float:
-    page.goto(link)
-    # Unlike the promise below, this times out.
-    page.wait_for_selector(READY, state="attached")
-    return float(page.evaluate("firstDesk"))
+    # The page speaks first. To ask it, Playwright would load 300 kB of script while the clock runs.
+    with page.expect_console_message(lambda said: said.text.startswith("ready ")) as ready:
+        page.goto(link, wait_until="commit")
+    return float(ready.value.text.split()[1])
 
 
-def cold_load(browser: Browser, link: str) -> tuple[float, int, float]:
-    """Kilobytes with headers, requests, and milliseconds until the desk can be used."""
+def time_load(browser: Browser, link: str) -> float:
+    """Milliseconds until the page can be used, in a new profile."""
+    page = new_page(browser)
+    ready = open_desk(page, link)
+    page.close()
+    return ready
+
+
+def weigh_load(browser: Browser, link: str) -> tuple[float, int]:
+    """Kilobytes with headers, and requests. Watching the network slows it, so this is not timed."""
     page = new_page(browser)
     urls: list[str] = []
     sizes: list[int] = []
@@ -93,18 +100,18 @@ def cold_load(browser: Browser, link: str) -> tuple[float, int, float]:
     network.on("Network.requestWillBeSent", note_request)
     network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     network.send("Network.enable")
-    ready = open_desk(page, link)
+    open_desk(page, link)
     page.wait_for_timeout(200)
     page.evaluate(FETCH_ICON, urls)
     page.wait_for_timeout(100)
-    figures = sum(sizes) / 1000, len(urls), ready
+    figures = sum(sizes) / 1000, len(urls)
     page.close()
     return figures
 
 
-def measure_load(browser: Browser, link: str, runs: int) -> list[float]:
-    loads = [cold_load(browser, link) for _ in range(runs)]
-    return [median(column) for column in zip(*loads, strict=True)]
+def time_pass(browser: Browser, links: dict[str, str], runs: int) -> dict[str, float]:
+    loads = [{name: time_load(browser, link) for name, link in links.items()} for _ in range(runs)]
+    return {name: median(load[name] for load in loads) for name in links}
 
 
 def move_down(page: Page, row: int = 0) -> float:
@@ -126,13 +133,12 @@ def submit(page: Page) -> float:
     return float(page.evaluate("took"))
 
 
-def measure_desk(browser: Browser, link: str, runs: int) -> list[float]:
+def time_submits(browser: Browser, link: str, runs: int) -> float:
     page = new_page(browser)
-    # Unmeasured: the server's first request compiles templates and bundles.
     open_desk(page, link)
     submits = [submit(page) for _ in range(runs)]
     page.close()
-    return [*measure_load(browser, link, runs), median(submits)]
+    return median(submits)
 
 
 def drag_frames(page: Page) -> list[float]:
@@ -179,19 +185,31 @@ def settle(site: Site) -> None:
 def report(site: Site, browser: Browser, runs: int, peer: Path | None) -> None:
     study = site.add_study(generate_study(topics=TOPICS))
     large = site.add_study(generate_study(topics=1, articles=50, extracts=60, systems=0))
-    columns = {"Target": [float(target) for target in TARGETS.values()]}
-    for name, link in (("Ordering", study.annotator_link()), ("Judging", study.judge_link())):
+    desks = {"Ordering": study.annotator_link(), "Judging": study.judge_link()}
+    links, submits = desks | {"Baseline": f"{site.server.url}/health/"}, {}
+    for name, link in desks.items():
         settle(site)
-        columns[name] = measure_desk(browser, link, runs)
-    columns["Baseline"] = measure_load(browser, f"{site.server.url}/health/", runs)
-    if peer:
-        with pearmut.serving(peer, generate_study(topics=TOPICS), ["judge"]) as (port, _):
-            columns["Pearmut"] = measure_load(browser, pearmut.link(port, "judge"), runs)
+        submits[name] = time_submits(browser, link, runs)
+    settle(site)
+    with ExitStack() as stack:
+        if peer:
+            serving = pearmut.serving(peer, generate_study(topics=TOPICS), ["judge"])
+            links["Pearmut"] = pearmut.link(stack.enter_context(serving)[0], "judge")
+        weights = {name: weigh_load(browser, link) for name, link in links.items()}
+        passes = [time_pass(browser, links, runs) for _ in range(PASSES)]
+    rows = {
+        "First load, kB": {name: f"{weights[name][0]:.0f}" for name in links},
+        "First load, requests": {name: str(weights[name][1]) for name in links},
+        "Until ready, ms": {name: f"{median(p[name] for p in passes):.0f}" for name in links},
+        "Until ready, times the baseline": {
+            name: f"{median(p[name] / p['Baseline'] for p in passes):.2f}" for name in links
+        },
+        "Submit to next task, ms": {name: f"{ms:.0f}" for name, ms in submits.items()},
+    }
     print(f"{TOPICS} topics, 10 articles of 25 sentences, 15 extracts; medians of {runs}")
-    print(" | ".join(["", *columns]))
-    for row, name in enumerate(TARGETS):
-        cells = (f"{column[row]:.0f}" if row < len(column) else "" for column in columns.values())
-        print(" | ".join([name, *cells]))
+    print(" | ".join(["", "Target", *links]))
+    for (heading, cells), target in zip(rows.items(), TARGETS, strict=True):
+        print(" | ".join([heading, str(target), *(cells.get(name, "") for name in links)]))
     report_large_topic(browser, large.annotator_link(), runs)
 
 
