@@ -6,10 +6,11 @@ import sys
 import tempfile
 import traceback
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from harness.faults.cluster import find_programs, open_cluster
-from harness.faults.size import FULL, QUICK, Size
+from harness.faults.site import FULL, QUICK, Size
 from harness.faults.trials import TRIALS, Inapplicable
 
 DATABASES = ["sqlite", "postgresql"]
@@ -20,7 +21,10 @@ def main() -> int:
     parser.add_argument("--trial", choices=TRIALS, action="append", help="default: all")
     parser.add_argument("--database", choices=DATABASES, action="append", help="default: both")
     parser.add_argument("--quick", action="store_true", help="the size that the tests use")
+    parser.add_argument("--kills", type=int, metavar="N", help="for server-kill, on each database")
     options = parser.parse_args()
+    size = QUICK if options.quick else FULL
+    size = replace(size, server_kills=options.kills or size.server_kills)
     databases = options.database or DATABASES
     if "postgresql" in databases and not find_programs():
         parser.error("PostgreSQL's initdb was not found. Install it, or give --database sqlite.")
@@ -31,7 +35,7 @@ def main() -> int:
             own = database == "postgresql" and stack.enter_context(open_cluster())
             os.environ["DATABASE_URL"] = own.url if own else ""
             for name in options.trial or TRIALS:
-                passed.append(run(name, database, QUICK if options.quick else FULL))
+                passed.append(run(name, database, size))
     return 0 if all(passed) else 1
 
 

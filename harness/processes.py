@@ -1,6 +1,8 @@
 """Finds, weighs and signals the processes of a server that was started here, by Linux's /proc."""
 
 import os
+import signal
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -41,10 +43,18 @@ def worker_of(server: Server) -> int:
     return wait_until(find)
 
 
-def send(pids: Iterable[int], signal: int) -> None:
+def send(pids: Iterable[int], how: int) -> None:
     for pid in pids:
         with suppress(ProcessLookupError):
-            os.kill(pid, signal)
+            os.kill(pid, how)
+
+
+def hold_still(pid: int) -> None:
+    """Returns once every thread has stopped. One that waits for the disk finishes that first."""
+    os.kill(pid, signal.SIGSTOP)
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        while _status(int(thread.name))[:1] not in ([], ["T"], ["Z"]):
+            time.sleep(0.001)
 
 
 def cpu_seconds(pid: int) -> float:

@@ -35,6 +35,8 @@ class Reply:
 class Session:
     """One person's connection and cookies. It is light, since it shares the server's cores."""
 
+    reconnects = True
+
     def __init__(self, port: int, timeout: float = 30) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout)
         self.cookies: dict[str, str] = {}
@@ -80,7 +82,7 @@ class Session:
         except (OSError, http.client.HTTPException) as error:
             self.close()
             # As a browser does when the server has closed a connection that lay idle.
-            if reused and isinstance(error, ConnectionError):
+            if reused and self.reconnects and isinstance(error, ConnectionError):
                 return self._exchange(method, path, body, headers)
             raise Failed(f"{method} {path}: {error!r}") from error
         return Reply(response.status, response.headers, content)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,26 +10,42 @@ from typing import Any
 
 import psycopg
 
-from harness.faults.ledger import Answer, require
+from harness.faults.ledger import Row, require
 from harness.server import PATIENCE_SECONDS, Server
 
-_ANSWERS = """
-    FROM annotator_humanordering answer
-    JOIN studies_assignment turn ON turn.id = answer.assignment_id
-    JOIN studies_participant person ON person.id = turn.participant_id
-    JOIN studies_study study ON study.id = person.study_id
-    JOIN studies_task task ON task.id = turn.task_id
+_OF_STUDY = """
+    JOIN studies_participant person ON person.id = {turn}.participant_id
+    JOIN studies_task task ON task.id = {turn}.task_id
     JOIN studies_topic topic ON topic.id = task.topic_id
+    JOIN studies_study study ON study.id = topic.study_id
+    LEFT JOIN evaluation_round judging ON judging.pool_id = task.pool_id
     WHERE study.slug = %s
 """
+_ANSWERS = f"""
+    JOIN studies_assignment turn ON turn.id = answer.assignment_id {_OF_STUDY.format(turn="turn")}
+"""
+_NOTES = f"FROM studies_note note {_OF_STUDY.format(turn='note')}"
+_WHOSE = {"person": "person.key", "topic": "topic.key", "round": "COALESCE(judging.key, '')"}
+_SYSTEM = "(SELECT system FROM evaluation_frozentext WHERE id = answer.text_id)"
+# For each table of answers: where a row's kind stands, and its own columns.
+_TABLES = {
+    "annotator_humanordering": ("'ordering'", ["order", "moves"]),
+    "annotator_selection": ("'selection'", ["order"]),
+    "evaluation_grade": ("answer.criterion", ["system", "grade", "position", "breaks"]),
+    "evaluation_ranking": ("answer.criterion", ["order", "shown"]),
+}
+_JSON = {"opened", "order", "moves", "breaks", "shown"}
 _MISCOUNTED_PLACES = """
     SELECT id FROM studies_task task WHERE taken <> (
         SELECT COUNT(*) FROM studies_assignment
         WHERE task_id = task.id AND state IN ('reserved', 'done'))
 """
-_MISCOUNTED_ANSWERS = """
-    SELECT id FROM studies_assignment turn WHERE revision <> (
-        SELECT COUNT(*) FROM annotator_humanordering WHERE assignment_id = turn.id)
+_MISCOUNTED_ANSWERS = f"""
+    SELECT id FROM studies_assignment turn LEFT JOIN (
+        SELECT assignment_id, COUNT(*) AS revisions FROM (
+            {" UNION ".join(f"SELECT assignment_id, revision FROM {table}" for table in _TABLES)}
+        ) answers GROUP BY assignment_id
+    ) counted ON assignment_id = turn.id WHERE turn.revision <> COALESCE(revisions, 0)
 """
 
 
@@ -46,9 +62,11 @@ class Database:
 
     def rows(self, statement: str, *values: Any) -> list[tuple[Any, ...]]:
         with self._connect() as connection:
-            marked = statement if self.url else statement.replace("%s", "?")
-            cursor = connection.execute(marked, values)
+            cursor = connection.execute(self._marked(statement), values)
             return cursor.fetchall() if cursor.description else []
+
+    def _marked(self, statement: str) -> str:
+        return statement if self.url else statement.replace("%s", "?")
 
     @contextmanager
     def writers_blocked(self) -> Iterator[None]:
@@ -58,15 +76,38 @@ class Database:
             connection.execute(lock)
             yield
 
-    def answers(self, slug: str) -> list[Answer]:
-        columns = 'answer.comment, person.key, topic.key, answer."order", answer.moves'
-        return [
-            answer_of(mark, person, topic, _json(order), _json(moves))
-            for mark, person, topic, order, moves in self.rows(f"SELECT {columns} {_ANSWERS}", slug)
-        ]
+    def answers(self, slug: str) -> list[Row]:
+        """Flags and skips too. All from one moment, since an answer may span two tables."""
+        sources = [("note.text", "note.kind", _WHOSE, _NOTES)]
+        for table, (kind, own) in _TABLES.items():
+            columns = _WHOSE | {
+                name: _SYSTEM if name == "system" else f'answer."{name}"'
+                for name in ("revision", "seconds", "opened", *own)
+            }
+            sources.append(("answer.comment", kind, columns, f"FROM {table} answer {_ANSWERS}"))
+        found = []
+        with self._connect() as connection:
+            connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if self.url else "BEGIN")
+            for mark, kind, columns, source in sources:
+                statement = f"SELECT {mark}, {kind}, {', '.join(columns.values())} {source}"
+                for row in connection.execute(self._marked(statement), [slug]).fetchall():
+                    named = zip(columns, row[2:], strict=True)
+                    content = {name: _json(each) if name in _JSON else each for name, each in named}
+                    found.append(Row.of(row[0], row[1], content))
+        return found
+
+    def drafts(self, turns: Iterable[int]) -> dict[int, tuple[int, Any]]:
+        """Each turn's stamp, and its draft unless an answer has taken its place."""
+        among = ", ".join(map(str, turns)) or "NULL"
+        statement = f"SELECT id, draft_stamp, draft FROM studies_assignment WHERE id IN ({among})"
+        return {turn: (stamp, _json(draft)) for turn, stamp, draft in self.rows(statement)}
 
     def times_stored(self, slug: str) -> dict[str, float]:
-        rows = self.rows(f"SELECT answer.comment, answer.submitted {_ANSWERS}", slug)
+        statements = [
+            f"SELECT note.text, note.submitted {_NOTES}",
+            *(f"SELECT comment, submitted FROM {table} answer {_ANSWERS}" for table in _TABLES),
+        ]
+        rows = (row for statement in statements for row in self.rows(statement, slug))
         return {mark: _moment(submitted).timestamp() for mark, submitted in rows}
 
     def check_soundness(self) -> None:
@@ -75,11 +116,6 @@ class Database:
         require(not self.rows(_MISCOUNTED_ANSWERS), "A turn and its answers disagree.")
         if not self.url:
             require(self.rows("PRAGMA integrity_check") == [("ok",)], "The file is damaged.")
-
-
-def answer_of(mark: str, person: str, topic: str, order: Any, moves: Any) -> Answer:
-    made = tuple((tuple(move["extracts"]), move["to"]) for move in moves)
-    return Answer(mark, person, topic, tuple(order), made)
 
 
 def _json(value: Any) -> Any:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from harness.faults.crowd import Crowd
 from harness.faults.ledger import compare, require
-from harness.faults.site import SLUG, Site
-from harness.faults.size import Size
+from harness.faults.site import SLUG, Site, Size
 from harness.server import Server
 
 

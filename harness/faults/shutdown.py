@@ -9,8 +9,7 @@ from harness import processes
 from harness.faults.crowd import CALM, Crowd
 from harness.faults.ledger import Broken, require
 from harness.faults.runs import Experiment
-from harness.faults.site import Site
-from harness.faults.size import Size
+from harness.faults.site import Site, Size
 from harness.server import PATIENCE_SECONDS, wait_until
 
 HOLD_SECONDS = 0.5
@@ -75,7 +74,9 @@ def _stop(site: Site, crowd: Crowd, how: int, web_too: bool, worker_too: bool) -
             processes.send([everyone[0], *told], how)
             time.sleep(HOLD_SECONDS)
             require(not in_flight.done(), "The request in flight was cut off.")
-        require(not in_flight.exception(), f"The request in flight failed: {in_flight.exception()}")
+        # The next topic's articles may find the server gone.
+        failure = in_flight.exception()
+        require(answer in crowd.acknowledged, f"The request in flight failed: {failure}")
     status = server.process.wait(PATIENCE_SECONDS)
     require(status == 0, f"The exit status is {status}:\n{server.log}")
     require(not any(map(processes.is_alive, everyone)), "A process stayed behind.")

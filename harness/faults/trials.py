@@ -4,20 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from harness.faults import (
-    database_restart,
-    full_disk,
-    restored_backup,
-    server_kill,
-    shutdown,
-    worker_kill,
-)
+from harness.faults import outages, restored_backup, server_kill, shutdown, silence, worker_kill
 from harness.faults.cluster import find_programs, open_cluster
 from harness.faults.disks import small_disk
-from harness.faults.site import Site, open_site
-from harness.faults.size import Size
+from harness.faults.site import Site, Size, open_site
 
-Counts = dict[str, int]
+Counts = dict[str, float]
 Trial = Callable[[Path, Size], Counts]
 
 
@@ -36,7 +28,7 @@ def _need_cluster() -> None:
 
 def _plain(trial: Callable[[Site, Size], Counts]) -> Trial:
     def run(folder: Path, size: Size) -> Counts:
-        with open_site(folder) as site:
+        with open_site(folder, size) as site:
             return trial(site, size)
 
     return run
@@ -46,8 +38,8 @@ def _database_restart(folder: Path, size: Size) -> Counts:
     if not _on_postgresql():
         raise Inapplicable("SQLite has no server to restart")
     _need_cluster()
-    with open_cluster() as cluster, open_site(folder, {"DATABASE_URL": cluster.url}) as site:
-        return database_restart.trial(site, size, cluster)
+    with open_cluster() as cluster, open_site(folder, size, {"DATABASE_URL": cluster.url}) as site:
+        return outages.restart_database(site, size, cluster)
 
 
 def _full_disk(folder: Path, size: Size) -> Counts:
@@ -56,12 +48,12 @@ def _full_disk(folder: Path, size: Size) -> Counts:
             _need_cluster()
             if not disk:
                 raise Inapplicable("filling PostgreSQL's disk needs the right to mount a tmpfs")
-        with full_disk.site_on(folder, disk, postgresql=_on_postgresql()) as (site, filled):
-            return full_disk.trial(site, size, filled)
+        with outages.site_on(folder, size, disk, postgresql=_on_postgresql()) as (site, filled):
+            return outages.fill_disk(site, size, filled)
 
 
 def _restored_backup(folder: Path, size: Size) -> Counts:
-    with open_site(folder / "first") as site:
+    with open_site(folder / "first", size) as site:
         return restored_backup.trial(site, size, folder / "second")
 
 
@@ -72,4 +64,5 @@ TRIALS: dict[str, Trial] = {
     "full-disk": _full_disk,
     "restored-backup": _restored_backup,
     "shutdown": _plain(shutdown.trial),
+    "silent-clients": _plain(silence.trial),
 }

@@ -6,8 +6,7 @@ from harness import processes
 from harness.faults.crowd import CALM, Crowd
 from harness.faults.ledger import Broken, require
 from harness.faults.runs import Experiment, Import
-from harness.faults.site import Site
-from harness.faults.size import Size
+from harness.faults.site import Site, Size
 from harness.server import wait_until
 
 MOST_MISSES = 5
@@ -37,13 +36,15 @@ def _kill_midway(site: Site, kind: type[Import | Experiment]) -> Import | Experi
     for _ in range(MOST_MISSES):
         job = kind(site)
         wait_until(lambda job=job: job.is_midway() or job.run.read("finished"))
+        # A spare may have the run.
+        workers = [worker, *processes.children(worker)]
         # Held still, so that the run cannot end between the look and the kill.
-        processes.send([worker], signal.SIGSTOP)
+        processes.send(workers, signal.SIGSTOP)
         caught = False
         try:
             caught = job.is_midway()
         finally:
-            processes.send([worker], signal.SIGKILL if caught else signal.SIGCONT)
+            processes.send(workers, signal.SIGKILL if caught else signal.SIGCONT)
         if caught:
             return job
     raise Broken("Every run ended before the worker could be killed.")

@@ -1,28 +1,52 @@
-from dataclasses import replace
-
 import pytest
 
-from harness.faults.ledger import Answer, compare
+from harness.faults.ledger import Answer, Drafts, Row, compare
 
-FIRST = Answer("first", "A1", "t1", ("a", "b"), ((("a",), 1),))
-SECOND = replace(FIRST, mark="second", person="A2")
-UNANSWERED = replace(FIRST, mark="unanswered", person="A3")
+ORDER = Row.of("first", "ordering", {"order": ["a", "b"], "seconds": 2})
+GRADE = Row.of("second", "scale", {"system": "s0", "grade": "3"})
+PAIR = Row.of("second", "pair", {"order": [["s0"], ["s1"]]})
+LATE = [row._replace(mark="unanswered") for row in (GRADE, PAIR)]
 
 
 @pytest.mark.parametrize(
     ("stored", "faults"),
     [
-        ([SECOND, FIRST], (0, 0, 0, 0)),
-        ([FIRST, SECOND, UNANSWERED], (0, 0, 0, 0)),
-        ([FIRST], (1, 0, 0, 0)),
-        ([FIRST, FIRST], (1, 1, 0, 0)),
-        ([FIRST, SECOND, UNANSWERED, UNANSWERED], (0, 1, 0, 0)),
-        ([FIRST, replace(SECOND, order=("b", "a"))], (0, 0, 1, 0)),
-        ([FIRST, replace(SECOND, person="A1")], (0, 0, 1, 0)),
-        ([FIRST, SECOND, replace(FIRST, mark="stray")], (0, 0, 0, 1)),
+        ([PAIR, ORDER, GRADE], []),
+        ([ORDER, GRADE, PAIR, *LATE], []),
+        ([Row.of("first", "ordering", {"seconds": 2.0, "order": ["a", "b"]}), GRADE, PAIR], []),
+        ([ORDER], ["lost"]),
+        ([ORDER, ORDER], ["lost", "doubled"]),
+        ([ORDER, GRADE, PAIR, *LATE, *LATE], ["doubled"]),
+        (
+            [Row.of("first", "ordering", {"order": ["b", "a"], "seconds": 2}), GRADE, PAIR],
+            ["altered"],
+        ),
+        ([ORDER, GRADE, GRADE], ["altered"]),
+        ([ORDER, GRADE], ["partial"]),
+        ([ORDER, GRADE, PAIR, LATE[0]], ["partial"]),
+        ([ORDER, GRADE, PAIR, ORDER._replace(mark="stray")], ["invented"]),
     ],
 )
-def test_lost_doubled_altered_and_invented(stored, faults):
-    tally = compare(acknowledged=[FIRST, SECOND], stored=stored, in_doubt=[UNANSWERED])
-    assert (tally.lost, tally.doubled, tally.altered, tally.invented) == faults
-    assert tally.is_clean == (not any(faults))
+def test_each_fault_is_told_from_the_others(stored, faults):
+    acknowledged = [Answer((ORDER,)), Answer((GRADE, PAIR))]
+    tally = compare(acknowledged=acknowledged, stored=stored, in_doubt=[Answer(tuple(LATE))])
+    for fault in ("lost", "doubled", "altered", "partial", "invented"):
+        assert getattr(tally, fault) == faults.count(fault)
+    assert tally.is_clean == (not faults)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "draft", "survives"),
+    [
+        (2, {"moves": [1, 2]}, True),
+        (3, {"moves": [1, 2, 3]}, True),
+        (4, None, True),
+        (1, {"moves": [1]}, False),
+        (2, {"moves": [2]}, False),
+        (2, None, False),
+        (0, None, False),
+    ],
+)
+def test_a_draft_survives_whole_or_gives_way_to_later_work(stamp, draft, survives):
+    drafts = Drafts({n: {"moves": [1, 2, 3][:n]} for n in (1, 2, 3)})
+    assert drafts.survive_in(stamp, draft, since=2) == survives

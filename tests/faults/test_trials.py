@@ -1,6 +1,8 @@
 """The trials of `python -m benchmarks.faults` at their quick size. Each raises where it fails."""
 
 import sys
+from contextlib import closing, contextmanager
+from unittest.mock import Mock
 
 import pytest
 
@@ -9,50 +11,84 @@ if sys.platform != "linux":
 
 from harness.faults import restored_backup, server_kill, shutdown, worker_kill
 from harness.faults.crowd import Crowd
-from harness.faults.ledger import Broken
-from harness.faults.site import open_site
-from harness.faults.size import QUICK
+from harness.faults.ledger import KINDS, OTHER_KINDS, Broken
+from harness.faults.site import QUICK, open_site
 from harness.faults.trials import TRIALS, Inapplicable
+from harness.visitors import Failed
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with open_site(tmp_path_factory.mktemp("faults")) as opened:
+    with open_site(tmp_path_factory.mktemp("faults"), QUICK) as opened:
         yield opened
 
 
 def assert_all_kept(counts):
     assert counts["stored"] >= counts["acknowledged"] >= QUICK.answers
-    assert (counts["lost"], counts["doubled"]) == (0, 0)
+    assert [counts[fault] for fault in ("lost", "doubled", "altered", "partial")] == [0] * 4
+
+
+def assert_every_kind_was_given(counts):
+    assert all(counts[f"{kind}s"] > 0 for kind in (*KINDS, *OTHER_KINDS))
+
+
+@contextmanager
+def tampered(site, table, mark, change):
+    """Changes an answer's first row in the table for a while."""
+    sql, column = site.database.rows, change.partition(" =")[0]
+    ((row, was),) = sql(
+        f"SELECT id, CAST({column} AS TEXT) FROM {table} WHERE comment = %s LIMIT 1", mark
+    )
+    sql(f"UPDATE {table} SET {change} WHERE id = %s", row)
+    yield
+    sql(f"UPDATE {table} SET {column} = %s WHERE id = %s", was, row)
 
 
 @pytest.mark.same_on_both
-def test_the_audit_finds_a_row_that_is_doubled_altered_or_lost(site):
-    with Crowd(site, 1) as crowd:
-        crowd.wait_for_answers(1)
-    crowd.audit()
-    sql, table = site.database.rows, "annotator_humanordering"
-    mark = crowd.acknowledged[0].mark
-    columns = 'assignment_id, "order", moves, opened, extra, text_version'
-
-    def copy(revision):
-        values = f"SELECT {columns}, comment, {revision} FROM {table} WHERE comment = %s"
-        sql(f"INSERT INTO {table} ({columns}, comment, revision) {values}", mark)
+def test_the_audit_finds_what_is_lost_doubled_altered_or_partly_stored(site):
+    with Crowd(site, 2) as crowd:
+        crowd.leave_a_draft()
+        crowd.wait_for_every_kind(1)
+    mark = {kind: answer.mark for answer in crowd.acknowledged for kind in answer.kinds}
+    orderings, grades, rankings = (
+        "annotator_humanordering",
+        "evaluation_grade",
+        "evaluation_ranking",
+    )
 
     def finds(fault):
         with pytest.raises(Broken, match=fault):
             crowd.audit()
 
-    copy(revision=2)
-    finds("lost=0, doubled=1, altered=0, invented=0")
-    # The first row is put aside, not deleted: the worker may have learned from it.
-    sql(f"UPDATE {table} SET comment = 'aside' WHERE comment = %s AND revision = 1", mark)
-    sql(f"UPDATE {table} SET moves = '[]' WHERE revision = 2")
-    finds("lost=0, doubled=0, altered=1, invented=1")
-    sql(f"DELETE FROM {table} WHERE revision = 2")
-    finds("lost=1, doubled=0, altered=0, invented=1")
-    sql(f"UPDATE {table} SET comment = %s WHERE comment = 'aside'", mark)
+    for table, kind, change, fault in [
+        (orderings, "ordering", "comment = 'aside'", "lost=1, .* invented=1"),
+        (orderings, "ordering", "moves = '[]'", "altered=1"),
+        ("annotator_selection", "selection", "opened = '[]'", "altered=1"),
+        (grades, "grade", f"comment = '{mark['slider']}'", "doubled=1, altered=0, partial=1"),
+        (grades, "grade", "breaks = '[0]'", "altered=1"),
+        (grades, "slider", "grade = '101'", "altered=1"),
+        (rankings, "pair", "shown = '[]'", "altered=1"),
+        (rankings, "ranking", "comment = 'aside'", "lost=0, .* partial=1"),
+    ]:
+        with tampered(site, table, mark[kind], change):
+            finds(fault)
     crowd.audit()
+    site.database.rows("UPDATE studies_assignment SET draft = NULL")
+    finds("The draft stamped [0-9]+ is lost")
+
+
+def test_an_answer_is_acknowledged_though_the_next_articles_fail(site, monkeypatch):
+    crowd = Crowd(site, 0)
+    person, desk = crowd.newcomer()
+    answer = crowd.prepare(person, desk)
+    with closing(desk.session):
+        with monkeypatch.context() as patch:
+            patch.setattr(desk.session, "get", Mock(side_effect=Failed))
+            with pytest.raises(Failed):
+                crowd.submit(desk, answer)
+        assert crowd.acknowledged == [answer]
+        crowd.submit(desk, answer)
+    assert crowd.audit()["acknowledged"] == 1
 
 
 @pytest.mark.same_on_both
@@ -72,7 +108,10 @@ def test_a_clean_shutdown(site):
 def test_the_server_is_killed(site):
     counts = server_kill.trial(site, QUICK)
     assert_all_kept(counts)
+    assert_every_kind_was_given(counts)
     assert counts["no reply"] > 0
+    # When `serve` alone is killed, the web process may get to the end of its batch.
+    assert counts["in mid-batch"] >= QUICK.server_kills - 1
 
 
 @pytest.mark.parametrize("name", ["database-restart", "full-disk"])
@@ -82,4 +121,5 @@ def test_an_outage(name, tmp_path):
     except Inapplicable as reason:
         pytest.skip(str(reason))
     assert_all_kept(counts)
+    assert_every_kind_was_given(counts)
     assert counts["503"] > 0

@@ -1,0 +1,86 @@
+"""Shows a trial what the lanes of the web process are doing, even once that process is dead.
+
+The figures lie in a mapped file, which neither a kill nor a full disk keeps from being written.
+"""
+
+import mmap
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.server import MANAGE
+
+_WRITING, _ANSWERED = range(2)
+_HOOK = """
+import sys
+
+if "serve" in sys.orig_argv:
+    from harness.faults.gauge import attach
+
+    attach({path!r})
+"""
+
+
+class Gauge:
+    """Start the server with `env`."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        path = folder / "figures"
+        path.write_bytes(bytes(16))
+        (folder / "sitecustomize.py").write_text(_HOOK.format(path=str(path)), "utf-8")
+        self.env = {"PYTHONPATH": os.pathsep.join([str(folder), str(MANAGE.parent)])}
+        self._figures = _mapped(path)
+
+    @property
+    def writing(self) -> int:
+        """The drafts and submits in the batches that are under way."""
+        return self._figures[_WRITING]
+
+    @property
+    def answered(self) -> int:
+        """The submits that a lane has acknowledged, and not Django, in all the server's starts."""
+        return self._figures[_ANSWERED]
+
+
+def attach(path: str) -> None:
+    """In `serve`, whose web processes are forked from it."""
+    from ordinate.server import web
+
+    load = web._load_application
+
+    def load_and_watch(*arguments: Any) -> Any:
+        application = load(*arguments)
+        from ordinate.server import lanes
+
+        lanes.carry_out = _watched(lanes.carry_out, _mapped(Path(path)))
+        return application
+
+    web._load_application = load_and_watch
+
+
+def _watched(carry_out: Callable[..., Any], figures: memoryview) -> Callable[..., Any]:
+    figures[_WRITING], lock = 0, threading.Lock()
+
+    def add(figure: int, more: int) -> None:
+        with lock:
+            figures[figure] += more
+
+    def watched(jobs: Sequence[Any]) -> Iterator[Sequence[Any]]:
+        writes = sum(job.environ["REQUEST_METHOD"] == "POST" for job in jobs)
+        add(_WRITING, writes)
+        try:
+            for finished in carry_out(jobs):
+                add(_ANSWERED, sum(job.is_submit for job in finished))
+                yield finished
+        finally:
+            add(_WRITING, -writes)
+
+    return watched
+
+
+def _mapped(path: Path) -> memoryview:
+    with path.open("r+b") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
