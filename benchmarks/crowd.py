@@ -183,6 +183,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = options.folder or temporary
         os.environ.update(ORDINATE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="ordinate.settings")
+        # Idle threads of the linear algebra would count as CPU time.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
         # Never the user's own database.
         os.environ.pop("DATABASE_URL", None)
         print("Work | Clock, s | CPU, s | Size, MB | Peak memory, MB", flush=True)

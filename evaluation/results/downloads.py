@@ -167,12 +167,6 @@ def answers_file(
     return answer_table(data, table, with_excluded=choice.with_excluded, uncounted=uncounted)
 
 
-def report_file(
-    study: Study, format_name: str, choice: Choice, *, epsilon: float = EPSILON
-) -> bytes:
-    return b"".join(report_recipe(study, format_name, choice, epsilon=epsilon).chunks(study))
-
-
 def renamed_keys(study: Study) -> list[str]:
     """Warnings for the study's file, which is only put together if it may need any."""
     tables: dict[type, QuerySet[Any]] = {

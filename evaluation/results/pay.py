@@ -6,11 +6,13 @@ import re
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
+from itertools import product
 
 from django.db.models import Max
 
 from evaluation.records import checks_snapshot
-from evaluation.reports.analysis.quality import annotator_quality, judge_quality
+from evaluation.reports.analysis.quality import check_results
+from evaluation.reports.analysis.texts import criteria_of
 from studies.corpus import InputError
 from studies.corpus.errors import quote, quote_all
 from studies.corpus.text.formula_guard import id_as_text
@@ -241,11 +243,12 @@ def _add_void_turns(study: Study, lines: dict[int, Line], roles: list[str]) -> s
 
 def _add_checks(study: Study, lines: dict[str, Line], roles: list[str]) -> None:
     data = checks_snapshot(study)
-    for role in roles:
-        for each in (judge_quality if role == Role.JUDGE else annotator_quality)(data):
-            if line := lines.get(each.person):
-                line.checks += each.checks.n
-                line.checks_passed += each.checks.count
+    criteria = criteria_of(data)
+    for topic, role in product(data.topics, roles):
+        for person, passed in check_results(topic, criteria, judges=role == Role.JUDGE):
+            if line := lines.get(person):
+                line.checks += 1
+                line.checks_passed += passed
 
 
 def _cents(amount: Decimal) -> Decimal:

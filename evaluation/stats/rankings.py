@@ -90,6 +90,17 @@ class TopicRanks(NamedTuple):
     ranks: tuple[tuple[int, ...], ...]
 
 
+class _Block(NamedTuple):
+    """Some pairs, as columns. `cell` is a place in the square of people, counted row by row."""
+
+    cell: np.ndarray
+    tau: np.ndarray
+    n: np.ndarray
+
+    def take(self, chosen: np.ndarray) -> "_Block":
+        return _Block(*(column[chosen] for column in self))
+
+
 @dataclass(frozen=True)
 class TauMatrix:
     """Each pair's mean τ. Pairs grow as the square, so it holds the orders that they come from."""
@@ -111,13 +122,13 @@ class TauMatrix:
             if min(ranks.shape) > 1
         )
         matrix = cls(names, tuple(sorted(TopicRanks(*zip(*each, strict=True)) for each in ranked)))
-        count, lowest = 0, np.empty(0, _PAIR)
+        count, lowest = 0, _Block(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
         for block in _pair_blocks(matrix.topics, len(names)):
-            count += len(block)
-            if len(block) > listed:
-                block = block[block["tau"] <= np.partition(block["tau"], listed - 1)[listed - 1]]
-            both = np.concatenate([lowest, block])
-            lowest = both[both["tau"].argsort(kind="stable")[:listed]]
+            count += len(block.tau)
+            # Of equal pairs, the first by name are kept.
+            lower = block.take(block.tau < (lowest.tau[-1] if len(lowest.tau) == listed else 2))
+            both = _Block(*map(np.concatenate, zip(lowest, lower, strict=True)))
+            lowest = both.take(both.tau.argsort(kind="stable")[:listed])
         return replace(matrix, count=count, lowest=tuple(matrix._named(lowest)))
 
     def pairs(self) -> Iterator[PairTau]:
@@ -144,18 +155,13 @@ class TauMatrix:
             met.update({self.annotators[person]: len(people) - 1 for person in people})
         return met
 
-    def _named(self, block: np.ndarray) -> Iterator[PairTau]:
-        people = divmod(block["cell"], len(self.annotators))
+    def _named(self, block: _Block) -> Iterator[PairTau]:
+        people = divmod(block.cell, len(self.annotators))
         names = (map(self.annotators.__getitem__, side.tolist()) for side in people)
-        rows = zip(*names, block["tau"].tolist(), block["n"].tolist(), strict=True)
-        return map(PairTau._make, rows)
+        return map(PairTau._make, zip(*names, block.tau.tolist(), block.n.tolist(), strict=True))
 
 
-# `cell` is a place in the square of people, counted row by row.
-_PAIR = np.dtype([("cell", np.int64), ("tau", np.float64), ("n", np.int64)])
-
-
-def _pair_blocks(topics: Sequence[TopicRanks], size: int) -> Iterator[np.ndarray]:
+def _pair_blocks(topics: Sequence[TopicRanks], size: int) -> Iterator[_Block]:
     """The pairs in order, some rows of the square at a time."""
     arrays = [(np.array(people), pair_signs(np.array(ranks), np.int8)) for people, ranks in topics]
     later = np.zeros(size, dtype=np.int64)
@@ -177,12 +183,12 @@ def _pair_blocks(topics: Sequence[TopicRanks], size: int) -> Iterator[np.ndarray
             cells.append((first * size + people)[paired])
             taus.append((votes[:rows] @ votes.T)[paired] / votes.shape[1])
         if len(cells) == 1:
-            yield _block(cells[0], taus[0], 1)
+            yield _Block(cells[0], taus[0], np.ones_like(cells[0]))
         else:
             yield _means_by_cell(np.concatenate(cells), np.concatenate(taus))
 
 
-def _means_by_cell(cell: np.ndarray, tau: np.ndarray) -> np.ndarray:
+def _means_by_cell(cell: np.ndarray, tau: np.ndarray) -> _Block:
     order = cell.argsort(kind="stable")
     rising = cell[order]
     if (rising[2:] == rising[:-2]).any():
@@ -190,13 +196,7 @@ def _means_by_cell(cell: np.ndarray, tau: np.ndarray) -> np.ndarray:
         order = np.lexsort((tau, cell))
     starts = np.flatnonzero(np.diff(rising, prepend=-1))
     n = np.diff(starts, append=len(cell))
-    return _block(rising[starts], np.add.reduceat(tau[order], starts) / n, n)
-
-
-def _block(cell: np.ndarray, tau: np.ndarray, n: np.ndarray | int) -> np.ndarray:
-    block = np.empty(len(cell), _PAIR)
-    block["cell"], block["tau"], block["n"] = cell, tau, n
-    return block
+    return _Block(rising[starts], np.add.reduceat(tau[order], starts) / n, n)
 
 
 def tau_against_rest(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import accumulate
 from statistics import fmean, median
@@ -86,12 +86,23 @@ def annotator_quality(study: Study) -> list[Quality]:
         if topic.purpose == "main":
             _measure_orderings(topic, people, excluded)
             _measure_selections(topic, people, excluded)
-        elif topic.purpose == "check" and len(topic.reference) > 1:
-            ranks = to_ranks([topic.reference, *(ordering.order for ordering in topic.orderings)])
-            taus = tau_table(ranks[1:], ranks[:1]).ravel().tolist()
-            for ordering, tau in zip(topic.orderings, taus, strict=True):
-                people[ordering.annotator].checks.values.append(tau >= PASSING_TAU)
+        for person, passed in check_results(topic, {}, judges=False):
+            people[person].checks.values.append(passed)
     return _marked(people, study)
+
+
+def check_results(topic: Topic, criteria: Criteria, *, judges: bool) -> Iterator[tuple[str, bool]]:
+    """Who took this topic as an attention check, each time, and whether they passed."""
+    if topic.purpose != "check" or topic.withdrawn:
+        return
+    if judges:
+        for (judge, _), verdicts in _checked(topic, criteria).items():
+            yield judge, 2 * sum(verdicts) > len(verdicts)
+    elif len(topic.reference) > 1:
+        ranks = to_ranks([topic.reference, *(ordering.order for ordering in topic.orderings)])
+        taus = tau_table(ranks[1:], ranks[:1]).ravel().tolist()
+        for ordering, tau in zip(topic.orderings, taus, strict=True):
+            yield ordering.annotator, tau >= PASSING_TAU
 
 
 def _measure_orderings(topic: Topic, people: _People, excluded: set[str]) -> None:
@@ -144,9 +155,8 @@ def judge_quality(study: Study) -> list[Quality]:
         if topic.purpose == "main":
             _measure_turns(topic, people)
             _measure_replies(topic, criteria, people, excluded)
-        elif topic.purpose == "check":
-            for (judge, _), verdicts in _checked(topic, criteria).items():
-                people[judge].checks.values.append(2 * sum(verdicts) > len(verdicts))
+        for judge, passed in check_results(topic, criteria, judges=True):
+            people[judge].checks.values.append(passed)
     return _marked(people, study)
 
 

@@ -6,7 +6,7 @@ import pytest
 from evaluation.judging.rounds import open_round
 from evaluation.models import FrozenText
 from evaluation.reports import FORMATS, build_report, score_systems
-from evaluation.results.downloads import report_file
+from evaluation.results.downloads import report_recipe
 from evaluation.results.snapshots import Choice
 from ordering.learning.history import load_history
 from ordering.methods import order_topics
@@ -58,14 +58,14 @@ def test_reports_are_as_if_the_excluded_and_the_controls_were_not_there(store, o
     clean = as_if_they_never_came("cat", "lee")
     expected = json.loads(FORMATS["json"].render(build_report(clean)))
     notice = "People excluded, whose answers are left out: 2."
-    found = json.loads(report_file(study, "json", Choice()))
+    found = json.loads(b"".join(report_recipe(study, "json", Choice()).chunks(study)))
     assert found["notices"].pop().startswith("Human anchor texts whose author is excluded: 3.")
     assert found == expected | {
         "excluded_people": 2,
         "excluded_anchors": 3,
         "notices": [notice],
     }
-    assert notice in report_file(study, "csv", Choice()).decode()
+    assert notice in b"".join(report_recipe(study, "csv", Choice()).chunks(study)).decode()
     assert score_systems(monitored("cat", "lee")) == score_systems(clean)
 
 
