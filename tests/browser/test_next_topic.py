@@ -32,6 +32,7 @@ def requests_of(page):
 
 
 @pytest.mark.parametrize("role", ["annotator", "judge"])
+@pytest.mark.firefox
 def test_a_filled_frame_is_the_desk_that_a_new_page_has(site, page, role):
     work = Work(site, role)
     work.change(work.open(page))
@@ -90,6 +91,7 @@ def test_no_move_is_doubled_when_a_drafts_reply_is_lost(work, page):
     assert len(work.study.drafts()[0]["moves"]) == 2
 
 
+@pytest.mark.firefox
 def test_the_next_topic_waits_for_its_own_articles(work, page):
     newest = work.change(work.open(page))
     page.route(ARTICLES, lambda route: route.fulfill(body="<h1>Hotel wifi</h1>"))
