@@ -7,12 +7,13 @@ import mmap
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from harness.server import MANAGE
 
-_WRITING, _ANSWERED = range(2)
+_WRITING, _ANSWERED, _PROCESS = range(3)
 _HOOK = """
 import sys
 
@@ -21,6 +22,7 @@ if "serve" in sys.orig_argv:
 
     attach({path!r})
 """
+_replaced: list[Callable[..., Any]] = []
 
 
 class Gauge:
@@ -29,10 +31,14 @@ class Gauge:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True)
         path = folder / "figures"
-        path.write_bytes(bytes(16))
+        path.write_bytes(bytes(24))
         (folder / "sitecustomize.py").write_text(_HOOK.format(path=str(path)), "utf-8")
         self.env = {"PYTHONPATH": os.pathsep.join([str(folder), str(MANAGE.parent)])}
         self._figures = _mapped(path)
+
+    @property
+    def web_process(self) -> int:
+        return self._figures[_PROCESS]
 
     @property
     def writing(self) -> int:
@@ -46,23 +52,27 @@ class Gauge:
 
 
 def attach(path: str) -> None:
-    """In `serve`, whose web processes are forked from it."""
+    """In `serve`, before it starts its web process."""
     from ordinate.server import web
 
-    load = web._load_application
+    _replaced.append(web._load_application)
+    web._load_application = partial(_load_and_watch, path)
 
-    def load_and_watch(*arguments: Any) -> Any:
-        application = load(*arguments)
-        from ordinate.server import lanes
 
-        lanes.carry_out = _watched(lanes.carry_out, _mapped(Path(path)))
-        return application
+def _load_and_watch(path: str, *arguments: Any) -> Any:
+    from ordinate.server import web
 
-    web._load_application = load_and_watch
+    # A web process that is spawned, and not forked, has nothing replaced.
+    application = (_replaced[0] if _replaced else web._load_application)(*arguments)
+    from ordinate.server import lanes
+
+    lanes.carry_out = _watched(lanes.carry_out, _mapped(Path(path)))
+    return application
 
 
 def _watched(carry_out: Callable[..., Any], figures: memoryview) -> Callable[..., Any]:
-    figures[_WRITING], lock = 0, threading.Lock()
+    figures[_WRITING], figures[_PROCESS] = 0, os.getpid()
+    lock = threading.Lock()
 
     def add(figure: int, more: int) -> None:
         with lock:

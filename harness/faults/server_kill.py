@@ -9,7 +9,7 @@ from harness import processes
 from harness.faults.crowd import Crowd
 from harness.faults.ledger import Broken
 from harness.faults.site import Site, Size
-from harness.server import PATIENCE_SECONDS, Server, wait_until
+from harness.server import PATIENCE_SECONDS, wait_until
 
 # Longer than a batch takes, so that no part of one is favoured.
 LONGEST_PAUSE_SECONDS = 0.05
@@ -17,11 +17,13 @@ LONGEST_PAUSE_SECONDS = 0.05
 
 def trial(site: Site, size: Size) -> dict[str, int]:
     draw, caught = random.Random(0), []
-    kills = cycle([_kill_all, _kill_serve, _kill_web, _kill_web, _kill_web])
+    # Never the web process alone twice running: `serve` takes that for a crash loop, and ends.
+    kills = cycle([_kill_all, _kill_web, _kill_serve, _kill_web])
     with Crowd(site, size.people) as crowd:
         crowd.leave_a_draft()
         for kill in islice(kills, size.server_kills):
-            web = _web_process(site.server)
+            processes.worker_of(site.server)
+            web = site.gauge.web_process
             crowd.wait_for_every_kind(size.answers)
             _stop_in_mid_batch(site, crowd, web, draw)
             with crowd.held_for_drafts():
@@ -34,12 +36,6 @@ def trial(site: Site, size: Size) -> dict[str, int]:
         "in mid-batch": sum(writes > 0 for writes in caught),
         "with several writes under way": sum(writes > 1 for writes in caught),
     } | crowd.audit_every_kind()
-
-
-def _web_process(server: Server) -> int:
-    worker = processes.worker_of(server)
-    (web,) = set(processes.family(server)[1:]) - {worker}
-    return web
 
 
 def _stop_in_mid_batch(site: Site, crowd: Crowd, web: int, draw: random.Random) -> None:
