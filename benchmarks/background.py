@@ -31,7 +31,8 @@ from studies.corpus import HumanOrdering, Study
 DRAFT_SECONDS = 0.05
 QUIET_SECONDS = 5
 PATIENCE_SECONDS = 3600
-SLOW_METHODS = ["ensemble", "bottom-up", "svm", "content-model"]
+# The slowest that release 1.0.0 has.
+SLOW_METHODS = ["ensemble", "bottom-up", "svm"]
 
 
 def wait_until(condition: Callable[[], object]) -> float:
