@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
+from urllib.parse import urlsplit
 
 import django
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -22,6 +23,7 @@ from benchmarks.load import pearmut
 from harness.generator import generate_study
 from harness.server import Server
 from harness.side_door import Site
+from harness.visitors import Annotator
 
 PASSES = 3
 # For each row of the table.
@@ -29,6 +31,7 @@ TARGETS = (100, 8, 250, 2, 100)
 # Our desks, Pearmut's first slider, and the text of a plain reply.
 READY = "#desk[data-ready], #output_div input[type=range], body > pre"
 TOPICS = 30
+MOVES = 1000
 PROBE = """
 window.painted = () => new Promise((done) => requestAnimationFrame(() => {
   const channel = new MessageChannel();
@@ -170,6 +173,23 @@ def report_large_topic(browser: Browser, link: str, runs: int) -> None:
     )
 
 
+def report_long_draft(port: int, link: str, runs: int) -> None:
+    """The baseline is the same draft sent whole, as after a lost reply."""
+    annotator = Annotator(port, seed=0)
+    annotator.enter(urlsplit(link).path)
+    for _ in range(MOVES):
+        annotator.move()
+    times: dict[bool, list[float]] = {True: [], False: []}
+    for whole in [True, False] * runs:
+        annotator.move()
+        began = time.perf_counter()
+        annotator.save_draft(whole=whole)
+        times[whole].append((time.perf_counter() - began) * 1000)
+    annotator.session.close()
+    later, whole_ms = median(times[False]), median(times[True])
+    print(f"\nA draft after {MOVES} moves: {later:.1f} ms; sent whole, {whole_ms:.1f} ms")
+
+
 def is_learning() -> bool:
     # Runs in the site's side process, where Django is set up.
     from studies.models import Run
@@ -211,6 +231,7 @@ def report(site: Site, browser: Browser, runs: int, peer: Path | None) -> None:
     for (heading, cells), target in zip(rows.items(), TARGETS, strict=True):
         print(" | ".join([heading, str(target), *(cells.get(name, "") for name in links)]))
     report_large_topic(browser, large.annotator_link(), runs)
+    report_long_draft(site.server.port, study.annotator_link("A2"), runs)
 
 
 def main() -> None:

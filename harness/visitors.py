@@ -139,14 +139,15 @@ class Annotator:
         self.work["confirmed"] = True
         self.state["stamp"] = max(self.state["stamp"] + 1, time.time_ns() // 1_000_000)
 
-    def save_draft(self) -> None:
+    def save_draft(self, *, whole: bool = False) -> None:
+        if whole:
+            self._base = {}
         path, stamp, work = f"{self.state['url']}draft/", self.state["stamp"], self.work
         if self._base:
             work = work | {"moves": work["moves"][self._base["kept"] :]}
         reply = self._save(path, {"work": work, "stamp": stamp} | self._base)
         if reply is None:
-            self._base = {}
-            return self.save_draft()
+            return self.save_draft(whole=True)
         self._base = {"since": stamp, "kept": reply["kept"]} if reply.get("kept") else {}
         return None
 
