@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from harness.server import wait_until
 from tests.browser.desks import enter, expect_state, order_on, submit
 from tests.browser.test_nothing_lost import DRAFTS, Work, click_submit
+from tests.participants import judging_study
 
 pytestmark = pytest.mark.browser
 
@@ -31,6 +32,7 @@ def requests_of(page):
     return made
 
 
+@pytest.mark.firefox
 @pytest.mark.parametrize("role", ["annotator", "judge"])
 @pytest.mark.firefox
 def test_a_filled_frame_is_the_desk_that_a_new_page_has(site, page, role):
@@ -125,3 +127,17 @@ def test_the_language_is_changed_in_another_tab(work, page):
     submit(page, 1)
     expect(page.locator("html")).to_have_attribute("lang", "ja")
     assert work.answers() == [newest]
+
+
+@pytest.mark.parametrize(("role", "name"), [("annotator", "order"), ("judge", "judge")])
+def test_a_trial_goes_through_its_topics_and_back_to_the_study(site, page, role, name):
+    work = Work(site, role, judging_study())
+    page.goto(work.study.researcher_link())
+    enter(page, f"{work.study.url}try/{name}/")
+    work.change(page)
+    submit(page, 1)
+    expect(page.locator(".sources details")).to_have_count(2)
+    work.change(page)
+    click_submit(page)
+    expect(page.locator("body")).to_contain_text("The trial is over")
+    assert work.answers() == []

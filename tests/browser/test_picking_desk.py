@@ -77,3 +77,16 @@ def test_on_a_phone_in_japanese_after_a_practice_topic(site, new_page):
     page.wait_for_timeout(600)
     submit(page, 2)
     assert study.stored().topics[1].selections[0].order == selection("", "11 13").order
+
+
+def test_the_next_topic_starts_with_nothing_picked(site, page):
+    study = site.add_study(picking_study(bare_topic("t1"), bare_topic("t2")))
+    enter(page, study.annotator_link())
+    for done in (1, 2):
+        assert order_on(page) == []
+        page.get_by_role("button", name="Open all").click()
+        for key in ("d1:1", f"d2:{done}"):
+            sentence(page, key).click()
+        submit(page, done)
+    picked = {topic.selections[0].order for topic in study.stored().topics}
+    assert picked == {selection("", places).order for places in ("11 21", "11 22")}

@@ -127,7 +127,8 @@ class Desk {
 
   async moveOn(delivery) {
     // A submit and a skip may both have been under way.
-    if (this.signal.aborted) return;
+    delivery.wanted = !this.signal.aborted;
+    if (!delivery.wanted) return;
     this.life.abort();
     if (delivery.go) return location.replace(delivery.go);
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
