@@ -212,7 +212,7 @@ def _study_context(study: Study, home: str, standing: Standing) -> dict[str, Any
 def _task_context(desk: Desk, assignment: Assignment, home: str) -> dict[str, Any]:
     work = current_work(desk, assignment) | version_of(assignment.task.shown_topic)
     url = f"{home}{assignment.pk}/"
-    context = desk.context(assignment, work) | {
+    context: dict[str, Any] = desk.context(assignment, work) | {
         "inner": desk.task_template,
         "revising": bool(assignment.revision),
         "topic": assignment.task.topic,
