@@ -4,10 +4,14 @@ For PostgreSQL, put `.ci/with-postgres --durable` before the command.
 """
 
 import argparse
+from collections import defaultdict
+from contextlib import AbstractContextManager
 from importlib import import_module
 from pathlib import Path
+from statistics import median
 
 from benchmarks.load import site
+from benchmarks.load.contender import Contender
 from benchmarks.load.idle import idle
 from benchmarks.load.paced import paced
 from benchmarks.load.rush import AT_ONCE, rush
@@ -21,16 +25,26 @@ RUSH_SECONDS = 20
 
 def compare(options: argparse.Namespace) -> None:
     study, graded = generate_study(systems=0), generate_study()
+    rates: dict[str, list[float]] = defaultdict(list)
+
+    def measure(name: str, running: AbstractContextManager[Contender]) -> None:
+        with running as contender:
+            result = rush(contender, RUSH_SECONDS)
+        print(f"{name}: {result}", flush=True)
+        rates[name].append(result.rate)
+
     for _ in range(options.repeat):
         for workers in options.workers:
-            with site.running(study, AT_ONCE, workers=workers) as contender:
-                print(f"Ordinate, --workers {workers}: {rush(contender, RUSH_SECONDS)}", flush=True)
+            measure(f"Ordinate, --workers {workers}", site.running(study, AT_ONCE, workers=workers))
         for name in PEERS:
             if environment := getattr(options, name):
                 peer = import_module(f"benchmarks.load.{name}")
-                with peer.running(environment, graded, AT_ONCE) as contender:
-                    result = rush(contender, RUSH_SECONDS)
-                print(f"{name.title()} {peer.version(environment)}: {result}", flush=True)
+                title = f"{name.title()} {peer.version(environment)}"
+                measure(title, peer.running(environment, graded, AT_ONCE))
+    ours = median(next(iter(rates.values())))
+    for name, each in rates.items():
+        rate = median(each)
+        print(f"Median of {name}: {rate:.1f} a second. The first is {ours / rate:.2f} times that.")
 
 
 def main() -> None:

@@ -64,7 +64,9 @@ def serving(study: Study, *, per_topic: int, workers: int) -> Iterator[Site]:
 
 
 def answer(annotator: Annotator) -> bool:
+    """All that the page sends for a task: the move's draft, the submit, and the next articles."""
     annotator.move()
+    annotator.save_draft()
     annotator.submit()
     return annotator.state is not None
 
