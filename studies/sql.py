@@ -33,7 +33,7 @@ def rows(statement: str, *values: Any) -> list[Row]:
         with one_cursor():
             return rows(statement, *values)
     _open.cursor.execute(statement, values)
-    return _open.cursor.fetchall()  # type: ignore[no-any-return]
+    return _open.cursor.fetchall()
 
 
 def run(statement: str, *values: Any) -> None:

@@ -204,7 +204,10 @@ def _guards(secure: bool) -> Headers:
     request = WSGIRequest(
         {"REQUEST_METHOD": "GET", "wsgi.input": BytesIO(), "wsgi.url_scheme": scheme}
     )
-    response: Any = SecurityMiddleware(CSPMiddleware(XFrameOptionsMiddleware(_empty)))(request)
+    respond: Any = _empty
+    for middleware in (XFrameOptionsMiddleware, CSPMiddleware, SecurityMiddleware):
+        respond = middleware(respond)
+    response = respond(request)
     del response["Content-Type"]
     return _encoded(response)
 

@@ -88,7 +88,7 @@ def once_when_shared(function: Callable[..., T]) -> Callable[..., T]:
             return function(*arguments)
         if key not in found:
             found[key] = function(*arguments)
-        return found[key]  # type: ignore[no-any-return]
+        return found[key]
 
     return remembering
 
