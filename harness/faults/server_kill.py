@@ -30,7 +30,7 @@ def trial(site: Site, size: Size) -> dict[str, int]:
                 caught.append(kill(site, web))
         crowd.wait_for_every_kind(size.answers)
     if size.patient:
-        site.wait_for_learning()
+        site.wait_for_learning(after_kills=True)
     return {
         "faults": len(caught),
         "in mid-batch": sum(writes > 0 for writes in caught),

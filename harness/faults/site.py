@@ -165,17 +165,22 @@ class Site:
             seen = progress()
             wait_until(lambda seen=seen: condition() or progress() != seen)
 
-    def wait_for_learning(self) -> None:
+    def wait_for_learning(self, *, after_kills: bool = False) -> None:
         """With the crowd gone, the worker must catch up with every answer."""
         active = "SELECT id FROM studies_run WHERE state IN ('queued', 'running')"
         self.wait_for_worker(lambda: not self.database.rows(active))
         failed = self.database.rows("SELECT kind, error FROM studies_run WHERE state = 'failed'")
+        if after_kills:
+            # A run that kills its worker is given up, and so is one that was merely unlucky.
+            failed = [run for run in failed if not run[1].startswith("The worker stopped")]
         require(not failed, f"Runs failed: {failed}")
-        unlearned = self.database.rows(
-            "SELECT id FROM annotator_humanordering"
-            " WHERE id NOT IN (SELECT ordering_id FROM ordering_losses)"
-        )
-        require(not unlearned, f"The worker never learned from {len(unlearned)} answers.")
+        for kind, table in (("ordering", "humanordering"), ("selection", "selection")):
+            unlearned = self.database.rows(
+                f"SELECT answer.id FROM annotator_{table} answer JOIN studies_assignment turn"
+                " ON turn.id = answer.assignment_id AND turn.revision = answer.revision"
+                f" WHERE NOT EXISTS (SELECT 1 FROM ordering_losses WHERE {kind}_id = answer.id)"
+            )
+            require(not unlearned, f"The worker never learned from {len(unlearned)} {kind}s.")
 
     def check_log(self, *, outages: bool = False) -> None:
         log = self.server.log
