@@ -34,7 +34,6 @@ def requests_of(page):
 
 @pytest.mark.firefox
 @pytest.mark.parametrize("role", ["annotator", "judge"])
-@pytest.mark.firefox
 def test_a_filled_frame_is_the_desk_that_a_new_page_has(site, page, role):
     work = Work(site, role)
     work.change(work.open(page))
