@@ -69,6 +69,14 @@ def is_sqlite() -> bool:
     return connection.vendor == "sqlite"
 
 
+def is_aborted() -> bool:
+    """Whether an error has ended the transaction under way. It asks only the driver."""
+    driver = connection.connection
+    return not (
+        driver.in_transaction if is_sqlite() else driver.info.transaction_status.name == "INTRANS"
+    )
+
+
 def insert(instance: Model) -> None:
     statement, columns = _inserting(type(instance))
     [[instance.pk]] = rows(statement, *columns.of(instance))

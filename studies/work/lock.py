@@ -6,9 +6,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from typing import Any, TypeVar
 
-from django.db import connection, transaction
+from django.db import InternalError, connection, transaction
 
-from studies.sql import is_sqlite, one_cursor, rows, run
+from studies.sql import is_aborted, is_sqlite, one_cursor, rows, run
 
 T = TypeVar("T")
 
@@ -73,6 +73,9 @@ def sharing() -> Iterator[None]:
             yield
         finally:
             _held.shared = None
+        # A template's condition swallows errors, and committing after one fails without a word.
+        if is_aborted():
+            raise InternalError("The database has given up a shared transaction.")
 
 
 def once_when_shared(function: Callable[..., T]) -> Callable[..., T]:
