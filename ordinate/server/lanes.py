@@ -9,6 +9,7 @@ import asyncio
 import logging
 import re
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ from django.middleware.gzip import GZipMiddleware
 from django.middleware.security import SecurityMiddleware
 from django.urls import is_valid_path, set_script_prefix
 
+from ordinate.server import logs
 from ordinate.wsgi import without_prefix
 from studies import sql
 from studies.desk.views import View
@@ -95,8 +97,11 @@ class Lanes:
         if (job := job_for(environ, body)) is None:
             return None
         job.finished = asyncio.get_running_loop().create_future()
+        started = time.monotonic()
         (self._submits if job.is_submit else self._drafts).waiting.put(job)
         await job.finished
+        if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
+            logs.log_slow_request(job.environ, seconds)
         return job.reply
 
 
@@ -146,7 +151,10 @@ class _Lane:
                     jobs.append(self.waiting.get())
                 with suppress(Error):
                     connection.close()
-            _release([job for job in jobs if job.reply is None])
+                # All of them: a read may have its reply, and not have been handed over yet.
+                _release(jobs)
+            else:
+                _release([job for job in jobs if job.reply is None])
 
 
 def carry_out(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
@@ -219,7 +227,7 @@ def _encoded(response: HttpResponse) -> Headers:
 def _release(jobs: Sequence[Job]) -> None:
     def hand_over() -> None:
         for job in jobs:
-            if not job.finished.cancelled():
+            if not job.finished.done():
                 job.finished.set_result(None)
 
     if jobs:

@@ -175,6 +175,28 @@ def test_too_much_is_refused_before_it_is_sent(site, researcher, path, signed_in
     assert reply_to(site, data, hang_up=False).startswith(f"HTTP/1.1 {status}")
 
 
+@pytest.mark.parametrize("padding", [0, 200_000], ids=["small", "large"])
+def test_a_client_that_waits_for_leave_to_send_gets_it(site, researcher, padding):
+    body, before = upload(10, padding) + b"--cut--\r\n", imports(site)
+    asking = "Expect: 100-continue\r\n"
+    data = head(f"/studies/{SLUG}/import/", len(body), MULTIPART, researcher, asking)
+    with connect(site.server.port, data) as link:
+        assert link.recv(65536).startswith(b"HTTP/1.1 100")
+        link.sendall(body)
+        assert link.recv(65536).startswith(b"HTTP/1.1 302")
+    assert imports(site) == before + 1
+
+
+@pytest.mark.parametrize("path", ["/health/", "/static/js/desk/desk.js"])
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+def test_a_client_of_http_1_0_is_answered(site, method, path):
+    data = f"{method} {path} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode()
+    with connect(site.server.port, data) as link:
+        headers, _, body = link.makefile("rb").read().partition(b"\r\n\r\n")
+    assert headers.startswith(b"HTTP/1.0 200")
+    assert bool(body) == (method == "GET")
+
+
 def test_a_draft_is_stored_though_its_tab_has_closed(site):
     desk = annotator(site)
     desk.move()

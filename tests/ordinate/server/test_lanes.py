@@ -1,17 +1,22 @@
 """Batches of the desks' requests. tests/faults has them in a real server that is killed."""
 
+import asyncio
+import errno
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event
 from unittest.mock import patch
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import Error, InternalError, OperationalError, connection
+from django.http import HttpResponse
 from django.test import RequestFactory
 
 from annotator.models import HumanOrdering
-from ordinate.server.lanes import carry_out, job_for
+from ordinate.server import logs
+from ordinate.server.lanes import Lanes, carry_out, job_for
+from studies import sql
 from studies.models import Assignment, Task
 from studies.people.links import revoke_links
 from studies.work.lock import locked
@@ -103,6 +108,47 @@ def test_a_commit_that_fails_acknowledges_nothing(people):
         answered(jobs)
     assert [each.reply for each in jobs] == [None] * 4
     assert authors() == []
+
+
+def test_a_transaction_that_an_unseen_error_has_ended_acknowledges_nothing(people):
+    def careless(request, **arguments):
+        with suppress(Error):
+            if connection.vendor == "sqlite":
+                sql.run("INSERT OR ROLLBACK INTO studies_task SELECT * FROM studies_task")
+            else:
+                sql.run("SELECT 1 / 0")
+        return HttpResponse()
+
+    jobs = [submit(people[0]), draft(people[1])]
+    jobs[1].view = careless
+    with pytest.raises(InternalError):
+        answered(jobs)
+    assert [each.reply for each in jobs] == [None, None]
+    assert authors() == []
+
+
+def test_an_outage_in_mid_batch_leaves_nobody_waiting(people, monkeypatch, caplog):
+    jobs, queued = [job(person, person.state["articles"]) for person in people[:2]], Event()
+    # The lane starts once both are waiting, so that they make one batch.
+    monkeypatch.setattr(sql, "prepare_statements", queued.wait)
+    monkeypatch.setattr(logs, "SLOW_SECONDS", 0)
+
+    async def ask():
+        lanes = Lanes()
+        replies = asyncio.gather(*(lanes.reply(each.environ, b"") for each in jobs))
+        await asyncio.sleep(0)
+        queued.set()
+        return await asyncio.wait_for(replies, 10)
+
+    outcomes = [HttpResponse("Text"), OSError(errno.ENOSPC, "No space left")]
+    # In a thread, since the browser tests leave an event loop running in this one.
+    with (
+        patch("studies.desk.views.articles_response", side_effect=outcomes),
+        ThreadPoolExecutor(1) as pool,
+    ):
+        first, second = pool.submit(asyncio.run, ask()).result()
+    assert (first.body, second) == (b"Text", None)
+    assert caplog.text.count("Slow, ") == 2
 
 
 def test_a_refused_request_costs_the_others_in_its_batch_nothing(people):
