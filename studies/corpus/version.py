@@ -1,3 +1,3 @@
 """The release number. It lives in the lowest layer because every signature carries it."""
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"

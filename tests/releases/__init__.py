@@ -4,7 +4,14 @@ from pathlib import Path
 
 from studies.corpus.version import VERSION
 
-RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
+
+def number(release):
+    return tuple(map(int, release.name.split(".")))
+
+
+RELEASES = sorted(
+    (file.parent for file in Path(__file__).parent.glob("*/expected.json")), key=number
+)
 CURRENT = Path(__file__).parent / VERSION
 
 

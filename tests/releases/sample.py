@@ -5,25 +5,31 @@ The password and the tokens open nothing but this sample.
 
 import json
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from django.apps import apps
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client, override_settings
 from django.urls import reverse
+from django.utils import timezone
 
+from evaluation.models import Download
 from evaluation.results.dashboards import keep_results
 from evaluation.results.experiments import start_experiment
 from evaluation.results.explanations import request_explanation
 from ordering.learning.background import receive_background
+from ordering.learning.requests import request_method
 from ordinate.accounts import ensure_researcher
+from ordinate.agreement.tables import keep_table, results_of
 from ordinate.api.tokens import issue_token
 from ordinate.backups.tables import kept_tables
 from ordinate.imports.steps import create_import
 from ordinate.lifecycle.transfer import import_study
+from ordinate.models import DroppedTable
 from studies.corpus import Extract, model
 from studies.corpus.intake.findings import SourceFile
-from studies.models import Run
+from studies.models import Assignment, Run
 from studies.people.access import add_collaborator
 from studies.people.admission import admit
 from studies.people.exclusion import exclude
@@ -33,11 +39,21 @@ from studies.runs.queue import request_run
 from tests import builders
 from tests.builders import human, system, topic
 from tests.participants import Person
+from tests.releases.summaries import SUMMARIES_SLUG, fill_summaries
 
 SLUG = "storms"
+STUDY_FILES = {SLUG: "study.json", SUMMARIES_SLUG: "summaries.json"}
 LARGE_SLUG = "large"
 LARGE_SYSTEMS = tuple(f"system-{name}" for name in "uvwxyz")
+WAITING_METHOD = "bottom-up"
 PASSWORD = "only for this sample"
+_FAR_OFF = datetime(2200, 1, 1, tzinfo=UTC)
+_RATINGS = "topic,judge,system,grade\n" + "".join(
+    f"t{number},{judge},dropped-{name},{grade}\n"
+    for number in (1, 2)
+    for judge in ("j1", "j2")
+    for name, grade in (("a", "perfect"), ("b", "poor"))
+)
 _OWN = {"notes_of_ours": {"text": 'é 嵐 🌊 "\\\n\u2028', "numbers": [0.1, 1e-07, 2**53 + 1, None]}}
 _GIVEN = {"opened": ("d2",), "comment": "Simulated.", "submitted": "2024-03-05T09:30:15+00:00"}
 
@@ -52,12 +68,15 @@ def fill():
     owner, colleague = (ensure_researcher(name=name)[0] for name in ("owner", "colleague"))
     owner.set_password(PASSWORD)
     owner.save()
+    access = {"password": PASSWORD, "token": issue_token(user=owner, name="Sample")}
+    access["summaries"] = fill_summaries(owner, **access)
     study = import_study(data=_study(), slug=SLUG, owner=owner)
     add_collaborator(study=study, username=colleague.username, by=owner)
     exclude(participant=study.participants.get(key="p3"), reason="Too fast.", by=owner)
-    access = {"password": PASSWORD, "token": issue_token(user=owner, name="Sample")}
     access |= _work_at_the_desks(study)
     _work_in_the_background(study)
+    # So that the tests meet on the first day what they will meet in a year.
+    Assignment.objects.exclude(expires=None).update(expires=timezone.now())
     # A session, and a failed attempt.
     for name, password in (("owner", PASSWORD), ("colleague", "wrong")):
         Client().post("/sign-in/", {"username": name, "password": password})
@@ -87,7 +106,9 @@ def _work_in_the_background(study):
     articles = "".join(json.dumps({"text": " ".join(a)}) + "\n" for a in builders.ARTICLES.values())
     receive_background(study=study, file=SimpleUploadedFile("news.jsonl", articles.encode()))
     table = "topic,judge,system,grade\nt1,j9,model,poor\n"
-    create_import(study=study, files=[SourceFile("grades.csv", table.encode("utf-16"))])
+    create_import(
+        study=study, files=[SourceFile("grades.csv", table.encode("utf-16"))], update=True
+    )
     builders.run_background_work()
     start_experiment(study=study, methods=["random", "chronological"], seed=1)
     request_explanation(topic=study.topics.get(key="t1"), method="hedge")
@@ -115,6 +136,7 @@ def make_busy():
     builders.run_background_work()
     assert apps.get_model("evaluation", "KeptResults").objects.filter(study__slug=LARGE_SLUG)
 
+    _keep_briefly(owner, client)
     client.get(results, {"excluded": "yes"})
     client.post(reverse("api:confirmation", args=[SLUG, confirmed.pk]), {}, "application/json")
     create_import(study=study, files=[_ordering_by("previewed")])
@@ -126,8 +148,21 @@ def make_busy():
     start_experiment(study=study, methods=["position"], seed=2)
     request_explanation(topic=study.topics.get(key="t2"), method="hedge")
     request_run(study=study, kind="learn")
+    request_method(study=study, method=WAITING_METHOD)
     waiting = set(Run.objects.filter(state=Run.State.QUEUED).values_list("kind", flat=True))
     assert waiting == set(settings.RUN_KINDS), waiting
+
+
+def _keep_briefly(owner, client):
+    """A dropped table, a built file and a waiting one. They are dated so that they never expire."""
+    results_of(keep_table(owner=owner, file=SourceFile("ratings.csv", _RATINGS.encode())))
+    address = f"/studies/{LARGE_SLUG}/export/study.json?progress=yes"
+    client.get(address)
+    builders.run_background_work()
+    client.get(f"{address}&identities=yes")
+    assert (Download.objects.count(), Download.objects.filter(built=None).count()) == (2, 1)
+    Download.objects.update(expires=_FAR_OFF)
+    DroppedTable.objects.update(used=_FAR_OFF)
 
 
 def _ordering_by(annotator):

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from uuid import UUID
 
 from django.apps import apps
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.urls import URLResolver, get_resolver, resolve
 _PACKAGES = {"ordinate", "studies", "annotator", "ordering", "evaluation"}
 _METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE"}
 _PART = re.compile(r"<(\w+):\w+>")
+_EXAMPLES = {"int": "1", "uuid": str(UUID(int=0))}
 
 
 def surface():
@@ -32,7 +34,7 @@ def surface():
 def _routes():
     for pattern in _patterns(get_resolver()):
         # By way of an address, so that a route which an earlier one hides counts as gone.
-        match = resolve("/" + _PART.sub(lambda part: "1" if part[1] == "int" else "x", pattern))
+        match = resolve("/" + _PART.sub(lambda part: _EXAMPLES.get(part[1], "x"), pattern))
         route = _PART.sub(r"<\1>", match.route)
         yield from (f"route /{route} {method}" for method in _methods(match))
 

@@ -4,20 +4,12 @@ Each release lists its public names in python-api.txt. A parameter that ends in 
 """
 
 import inspect
-from importlib import import_module
 
 import pytest
 from django.utils.module_loading import import_string
 
 from tests.releases import CURRENT, RELEASES
-
-PACKAGES = (
-    "studies.corpus",
-    "ordering.text",
-    "ordering.methods",
-    "evaluation.stats",
-    "evaluation.experiments",
-)
+from tests.releases.python_api import public_names
 
 
 def promised(release):
@@ -38,5 +30,4 @@ def test_every_call_still_fits(release):
 
 
 def test_nothing_becomes_public_unlisted():
-    exported = {f"{each}.{name}" for each in PACKAGES for name in import_module(each).__all__}
-    assert exported - {line.partition("(")[0] for line in promised(CURRENT)} == set()
+    assert set(public_names()) - {line.partition("(")[0] for line in promised(CURRENT)} == set()

@@ -6,17 +6,29 @@ from io import StringIO
 import pytest
 from django.conf import global_settings
 from django.core.management import call_command
+from django.db import transaction
 from django.test import Client
 
 from evaluation.experiments.files import EXPERIMENT_FORMATS
 from evaluation.models import FrozenText
+from evaluation.records import snapshot
 from harness.installations import Installation
-from ordering.learning.requests import request_method
+from ordering.learning.requests import request_method, requested_methods
+from ordinate.imports.steps import add_to_study
 from ordinate.models import Import
+from studies.corpus.intake.findings import SourceFile
 from studies.models import Run, Study
 from tests.builders import run_background_work
 from tests.releases import CURRENT, RELEASES
-from tests.releases.sample import SLUG, count_rows
+from tests.releases.sample import SLUG, STUDY_FILES, count_rows
+from tests.releases.summaries import (
+    ERASED_NAME,
+    FORMER_SPLIT,
+    READER_NAME,
+    REQUESTED_METHOD,
+    SUMMARIES_SLUG,
+    WITHDRAWN_NAME,
+)
 
 KEPT_RESULTS = "SELECT results FROM evaluation_keptresults"
 
@@ -42,10 +54,10 @@ def as_far_as(found, expected):
     return found
 
 
-def check_study(release, **differences):
+def check_study(release, slug=SLUG, **differences):
     output = StringIO()
-    call_command("export_study", SLUG, "--identities", stdout=output)
-    expected = recorded(release, "study.json") | differences
+    call_command("export_study", slug, "--identities", stdout=output)
+    expected = recorded(release, STUDY_FILES[slug]) | differences
     assert as_far_as(json.loads(output.getvalue()), expected) == expected
 
 
@@ -69,7 +81,36 @@ def check_installation(release):
     researcher = Client()
     researcher.post("/sign-in/", {"username": "owner", "password": expected["password"]})
     assert researcher.get(f"/studies/{SLUG}/").status_code == 200
+    if release != RELEASES[0]:
+        check_summaries(release, expected["password"], **expected["summaries"])
     return researcher
+
+
+def check_summaries(release, password, drafts, withdrawn, deleted):
+    check_study(release, SUMMARIES_SLUG)
+    # The rest is what no study file holds.
+    assert len(drafts) == 3
+    for link, work in drafts.items():
+        assert as_far_as(desk(link)["work"], work) == work
+    for link, word in ((withdrawn, "https://example.org/no_consent_url"), (deleted, "deleted")):
+        page = Client().get(link)
+        assert (page.status_code, word in page.text) == (410, True)
+    reader, pages = Client(), f"/studies/{SUMMARIES_SLUG}/"
+    reader.post("/sign-in/", {"username": READER_NAME, "password": password})
+    assert "picker" in reader.get(f"{pages}people/").text
+    assert reader.post(f"{pages}settings/").status_code == 403
+    study = Study.objects.get(slug=SUMMARIES_SLUG)
+    [requested] = requested_methods(study)
+    assert (requested.method, requested.has_orders) == (REQUESTED_METHOD, True)
+    assert snapshot(study).topics[3].documents[0].former_split == FORMER_SPLIT
+    assert study.highest_deleted_round == 3
+    rows = "".join(f"corrected,{name},a b c d\n" for name in (WITHDRAWN_NAME, ERASED_NAME, "New"))
+    file = SourceFile("again.csv", f"topic,annotator,order\n{rows}".encode())
+    with transaction.atomic():
+        before = set(study.participants.values_list("identity", flat=True))
+        add_to_study(study=study, files=[file])
+        assert set(study.participants.values_list("identity", flat=True)) - before == {"New"}
+        transaction.set_rollback(True)
 
 
 def test_this_version_is_recorded():
@@ -77,9 +118,10 @@ def test_this_version_is_recorded():
 
 
 @each_release
-def test_the_study_file_imports_whole(release):
-    call_command("import_study", str(release / "study.json"), slug=SLUG)
-    check_study(release)
+def test_the_study_files_import_whole(release):
+    for slug in [SLUG] if release == RELEASES[0] else STUDY_FILES:
+        call_command("import_study", str(release / STUDY_FILES[slug]), slug=slug)
+        check_study(release, slug)
 
 
 @each_release

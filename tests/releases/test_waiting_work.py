@@ -4,6 +4,7 @@ import gzip
 import json
 from contextlib import closing
 from urllib.parse import urlsplit
+from uuid import UUID
 
 import pytest
 
@@ -11,7 +12,7 @@ from harness.installations import Installation
 from harness.server import PATIENCE_SECONDS, wait_until
 from harness.visitors import Session
 from tests.releases import RELEASES, busy_database, surface_file
-from tests.releases.sample import LARGE_SLUG, LARGE_SYSTEMS, SLUG
+from tests.releases.sample import LARGE_SLUG, LARGE_SYSTEMS, SLUG, WAITING_METHOD
 
 pytestmark = pytest.mark.same_on_both
 
@@ -25,6 +26,7 @@ def upgraded(request, tmp_path_factory):
         offered = surface_file(request.param).read_text(encoding="utf-8").splitlines()
         assert {kind for (kind,) in waiting} == {line for line in offered if line[:4] == "run "}
         assert server.query("SELECT id FROM evaluation_keptresults")
+        server.release = request.param
         server.start()
         active = "SELECT id FROM studies_run WHERE state IN ('queued', 'running')"
         wait_until(lambda: not server.query(active))
@@ -42,6 +44,21 @@ def test_a_waiting_run_of_every_kind_is_finished(upgraded):
     assert upgraded.query("SELECT name, learned FROM ordering_storedcorpus") == [("later.jsonl", 1)]
     [(suggested,)] = upgraded.query("SELECT result FROM studies_run WHERE kind = 'suggest'")
     assert json.loads(suggested) == {"picked": 1, "left": 0}
+
+
+def test_requested_methods_files_and_dropped_tables_are_there(upgraded):
+    if upgraded.release == RELEASES[0]:
+        pytest.skip("The first release had none.")
+    ordered = f"SELECT id FROM ordering_methodordering WHERE method = '{WAITING_METHOD}'"
+    assert len(upgraded.query(ordered)) >= 3
+    built, waited = upgraded.query("SELECT key FROM evaluation_download ORDER BY asked")
+    [(reading,)] = upgraded.query("SELECT id FROM ordinate_tablereading")
+    with closing(Session(upgraded.port, PATIENCE_SECONDS)) as researcher:
+        researcher.get(urlsplit(upgraded.links["Researcher"]).path)
+        assert b"dropped-a" in researcher.get(f"/agreement/{reading}/").body
+        for (key,) in (built, waited):
+            file = researcher.get(f"/studies/{LARGE_SLUG}/export/files/{UUID(key)}/file")
+            assert sum(len(each["grades"]) for each in json.loads(file.body)["topics"]) == 1008
 
 
 @pytest.mark.parametrize("query", ["", "?excluded=yes"], ids=["kept", "waited for"])

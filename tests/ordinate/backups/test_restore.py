@@ -22,6 +22,7 @@ from studies.models import Assignment, DeletedLink, Run, Study
 from tests import builders
 from tests.participants import Person
 from tests.releases import CURRENT
+from tests.releases.sample import SLUG
 
 pytestmark = pytest.mark.django_db(transaction=True)
 BACKUP = CURRENT / "backup.zip"
@@ -87,7 +88,7 @@ def test_every_value_survives_a_move_to_sqlite_and_back(tmp_path):
     assert Run.objects.filter(kind="corpus", result__isnull=False).exists()
     assert Run.objects.filter(kind="preview", result__isnull=True).exists()
     assert CorpusPiece.objects.create(corpus=StoredCorpus.objects.get(), data=b"").pk == 502
-    Person(Study.objects.get(), "newcomer").finish()
+    Person(Study.objects.get(slug=SLUG), "newcomer").finish()
     assert HumanOrdering.objects.count() == len(before["annotator_humanordering"]) + 1
 
 
