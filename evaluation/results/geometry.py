@@ -1,20 +1,23 @@
 """The geometry of the dashboards' charts. Places are in percent, so text keeps its size."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
 from evaluation.reports.analysis.system_grades import SystemGrades
 from evaluation.reports.charts.criteria import Standing, Standings, tones
 from evaluation.reports.formats.json import Data
-from evaluation.reports.tables.table import Estimate
+from evaluation.reports.tables.table import Estimate, TopicName
 from evaluation.stats import Undefined
+from evaluation.stats.intervals import Summary
 from ordering.learning.history import Tick
 
 # A narrower part of a bar has no room for its label on a phone.
 LEAST_SHARE_LABELLED = 0.12
 SHADES = 4
 TICKS_IN_ONE = 4
+TOPICS_CHARTED = 10
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,37 @@ def tau_dots(standings: list[tuple[str, Data]]) -> TauChart:
             for n in range(first, TICKS_IN_ONE + 1)
         ],
         has_people=standings[-1][1]["tau"]["mean"] is not None,
+    )
+
+
+@dataclass(frozen=True)
+class SharesChart:
+    """A share over all topics, above the topics where it is lowest."""
+
+    mean: float
+    dot: Dot
+    rows: list[tuple[TopicName, float, str]]
+    topics: int
+
+
+def shares_chart(
+    summary: Summary, topics: Iterable[tuple[TopicName, float | Undefined]], *, least: float
+) -> SharesChart | None:
+    """Of a measure that runs from `least` to 1. For τ, the share is that of agreeing pairs."""
+    if isinstance(summary.mean, Undefined):
+        return None
+
+    def share(value: float) -> float:
+        return (value - least) / (1 - least)
+
+    ends = (summary.mean, summary.mean) if isinstance(summary.ci, Undefined) else summary.ci
+    scored = [(name, share(value)) for name, value in topics if not isinstance(value, Undefined)]
+    scored.sort(key=lambda row: (row[1], row[0].id))
+    return SharesChart(
+        mean=share(summary.mean),
+        dot=Dot(*(_percent(share(value)) for value in (summary.mean, *ends))),
+        rows=[(name, value, _percent(value)) for name, value in scored[:TOPICS_CHARTED]],
+        topics=len(scored),
     )
 
 

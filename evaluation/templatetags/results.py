@@ -50,6 +50,17 @@ def percent(share: float) -> str:
     return spelt(share, "share")
 
 
+@register.filter
+def whole_percent(share: float) -> str:
+    """Only all is 100%."""
+    return "over 99%" if 0.995 <= share < 1 else f"{share:z.0%}"
+
+
+@register.filter
+def agreeing_pairs(tau: float) -> float:
+    return (1 + tau) / 2
+
+
 @register.inclusion_tag("evaluation/results/excluded.html")
 def excluded_people(study: Study) -> dict[str, object]:
     people = study.participants.filter(kind=PERSON)
@@ -67,13 +78,8 @@ def result_table(
     rows: Any = table.rows
     if pages:
         rows = Paginator(table.rows, PER_PAGE).get_page(context.request.GET.get(pages))
-    study, links = context["study"], {}
-    named = [cell.id for row in rows for cell in row if isinstance(cell, TopicName)]
-    if study and named:
-        # Kept results may name a topic that has gone since.
-        topics = study.topics.filter(key__in=named).values_list("key", "pk", "title")
-        name = topic_namer(study)
-        links = {key: (pk, name(key, title)) for key, pk, title in topics}
+    study = context["study"]
+    links = _links(study, [cell.id for row in rows for cell in row if isinstance(cell, TopicName)])
     shown = [_without_gap(row) for row in rows]
     return {
         "study": study,
@@ -92,6 +98,26 @@ def result_table(
         ],
         "reasons": footnotes(shown),
     }
+
+
+@register.inclusion_tag("evaluation/results/shares.html", takes_context=True)
+def topic_shares(context: template.RequestContext, chart: geometry.SharesChart) -> dict[str, Any]:
+    study = context["study"]
+    links = _links(study, [topic.id for topic, _, _ in chart.rows])
+    rows = [
+        (*links.get(topic.id, (None, topic.title or topic.id)), share, at)
+        for topic, share, at in chart.rows
+    ]
+    return {"study": study, "choice": context.get("choice"), "chart": chart, "rows": rows}
+
+
+def _links(study: Study | None, keys: list[str]) -> dict[str, tuple[int, str]]:
+    """Each topic's number and name. Kept results may name a topic that has gone since."""
+    if not study or not keys:
+        return {}
+    topics = study.topics.filter(key__in=keys).values_list("key", "pk", "title")
+    name = topic_namer(study)
+    return {key: (pk, name(key, title)) for key, pk, title in topics}
 
 
 def _without_gap(row: Row) -> Row:

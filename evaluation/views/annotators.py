@@ -12,7 +12,9 @@ from evaluation.reports.analysis.measures import MEASURES
 from evaluation.reports.analysis.selections import SELECTION_MEASURES
 from evaluation.reports.tables.orderings import ordering_tables
 from evaluation.reports.tables.selections import selection_tables
+from evaluation.reports.tables.table import TopicName
 from evaluation.results.dashboards import render_dashboard
+from evaluation.results.geometry import shares_chart
 from evaluation.stats.rankings import TauMatrix
 from studies.models import Study
 from studies.people.access import study_view
@@ -37,7 +39,9 @@ def _orderings(report: Report, query: QueryDict) -> dict[str, Any]:
     agreement = report.orderings
     if agreement is None:
         return {"same_in_every_round": True}
+    taus = [(TopicName(topic.id, topic.title), topic.tau) for topic in agreement.topics]
     context = {
+        "alike": shares_chart(agreement.tau, taus, least=-1),
         "same_in_every_round": True,
         "agreement": agreement,
         "measures": [(m, getattr(agreement, key)) for key, m in MEASURES.items() if m.question],
@@ -52,8 +56,10 @@ def _orderings(report: Report, query: QueryDict) -> dict[str, Any]:
 def _picks(report: Report) -> dict[str, Any]:
     if not (picks := report.selections):
         return {}
+    overlaps = [(TopicName(topic.id, topic.title), topic.overlap) for topic in picks.topics]
     return {
         "picks": picks,
+        "in_common": shares_chart(picks.overlap, overlaps, least=0),
         "pick_measures": [
             ({"label": label, "question": question}, getattr(picks, key))
             for key, (label, question) in SELECTION_MEASURES.items()

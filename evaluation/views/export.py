@@ -21,10 +21,13 @@ from studies.corpus import InputError
 from studies.corpus.criteria import as_number
 from studies.corpus.errors import quote
 from studies.corpus.model import MODEL
+from studies.extracts import is_text_only
 from studies.models import Study
 from studies.people.access import can_edit, study_view
 
 LONGEST_KEY = 18
+# Formats and tables that hold only annotators' answers.
+OF_ANNOTATORS = ("soc", "orderings", "selections")
 
 
 @require_safe
@@ -38,11 +41,12 @@ def export(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as error:
         return refusal(error)
     uncounted = {"uncounted": "yes"} if request.GET.get("uncounted") == "yes" else {}
+    unoffered = ("zip", *(OF_ANNOTATORS if is_text_only(study) else ()))
     context = {
         "study": study,
         "everything": FORMATS["zip"],
-        "formats": [(name, each) for name, each in FORMATS.items() if name != "zip"],
-        "tables": ANSWER_TABLES,
+        "formats": [(name, each) for name, each in FORMATS.items() if name not in unoffered],
+        "tables": {name: each for name, each in ANSWER_TABLES.items() if name not in unoffered},
         "choice": choice,
         "rounds": rounds,
         "has_excluded": study.participants.exclude(excluded="").exists(),

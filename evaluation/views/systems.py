@@ -115,7 +115,12 @@ def _scores(results: Results, outdated: set[str]) -> dict[str, Any]:
     if stored and ours:
         # People's agreement with each other stands once, in the first table.
         ours = replace(ours, rows=ours.rows[:-1], ceiling=False)
+    ranked = closest_first(results.report.systems) or marked
+    scored = [system for system in ranked if system.tau.n]
+    best = scored[0].tau.mean if len(scored) > 1 else None
     return {
+        "closest": [system.name for system in scored if system.tau.mean == best],
+        "closest_tau": best,
         "people": people,
         "stored": stored,
         "trained": ours,

@@ -7,7 +7,7 @@ from django.core.paginator import Page
 from django.urls import resolve, reverse
 from django.utils.html import format_html
 
-from studies.extracts import has_annotation
+from studies.extracts import has_annotation, is_text_only
 from studies.models import Study, Topic
 from studies.people.access import READABLE
 from studies.titles import topic_namer
@@ -18,6 +18,11 @@ register = template.Library()
 @register.simple_tag
 def has_extracts(study: Study) -> bool:
     return has_annotation(study)
+
+
+@register.simple_tag
+def judging_only(study: Study) -> bool:
+    return is_text_only(study)
 
 
 @register.simple_tag(takes_context=True)

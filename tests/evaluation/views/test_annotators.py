@@ -67,3 +67,16 @@ def test_a_poll_brings_the_page_only_after_an_answer_or_a_revision(researcher, s
     page = poll(researcher, page)
     assert table_rows(page, "matrix-table")[0] == "ann −1.00 n = 1"
     assert poll(researcher, page).status_code == 204
+
+
+def test_opens_with_the_share_of_pairs_that_people_order_alike(researcher, store):
+    store(
+        study(
+            topic("t1", orderings=(human("ann", "abcd"), human("bob", "abcd"))),
+            topic("t2", orderings=(human("ann", "abcd"), human("bob", "badc"))),
+        )
+    )
+    opening = text_of(researcher.get(PAGE).text.partition("<details")[0])
+    # Six pairs of six, and four of six.
+    assert "Two annotators put 83% of pairs of sentences the same way round" in opening
+    assert "All topics 83% Storm t2 67% Storm t1 100%" in opening

@@ -153,3 +153,15 @@ def test_one_rounds_study_file_keeps_a_checks_good_and_bad_text():
     data = replace(data, topics=(*data.topics, written_topic("c", purpose="check", texts=texts)))
     narrowed = parse_study(dump_study(Choice(round="1").narrow(data)).encode(), name="s.json")
     assert narrowed.topics[-1].texts == texts
+
+
+def test_only_a_study_with_sentences_to_order_offers_annotators_files(researcher, store):
+    store(study(), "ordered")
+    store(criteria_study(), "written")
+    ordered, written = (
+        researcher.get(f"/studies/{s}/export/").text for s in ("ordered", "written")
+    )
+    for name in ("report.soc", "orderings.csv", "selections.csv"):
+        assert name in ordered
+        assert name not in written
+    assert "answers/grades.csv" in written

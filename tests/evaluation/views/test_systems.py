@@ -25,6 +25,7 @@ def test_a_stored_system_stays_apart_from_our_method_of_the_same_name(researcher
         "chronological −0.833",
         "People with each other 0.667",
     ]
+    assert "mine comes closest to people" in text_of(page.text)
     assert "chronological 0.833" in taus(page, "trained-table")
     assert "Undefined: A spread or an interval needs at least two topics." in text_of(page.text)
 

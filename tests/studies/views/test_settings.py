@@ -57,3 +57,11 @@ def test_a_refusal_saves_nothing_and_keeps_the_rest(researcher, store, field, va
     assert "Then order." in page.text
     study.refresh_from_db()
     assert (study.title, ordering_pool(study).per_topic) == ("Storms", 3)
+
+
+def test_a_study_of_texts_folds_the_ordering_settings_away_but_still_sends_them(researcher, store):
+    store(builders.criteria_study())
+    shown, _, folded = researcher.get("/studies/storms/settings/").text.partition("<details")
+    for name in ("annotators_per_topic", "ordering_open", "fewest_picks", "ordering_instructions"):
+        assert f'name="{name}"' not in shown
+        assert folded.count(f'name="{name}"') == 1
