@@ -29,3 +29,11 @@ def test_every_command_is_documented():
     ours = {name for name, app in get_commands().items() if app == "ordinate"}
     assert "serve" in ours
     assert ours - set(re.findall(r"`(\w+)", prose(ROOT / "docs" / "api.md"))) == set()
+
+
+def test_the_pages_quote_headings_that_the_manual_has():
+    pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("templates/**/*.html"))
+    quoted = re.findall(r"“([^”]+)” in the manual.s (\w+) page", pages)
+    assert quoted
+    for heading, page in quoted:
+        assert f"# {heading}\n" in prose(ROOT / "docs" / f"{page.lower()}.md")
