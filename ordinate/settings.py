@@ -207,6 +207,8 @@ RUN_TRACKS: dict[str, dict[str, Any]] = {
 }
 # Each builds on what the one before it left, so a study has one of these under way at a time.
 RUNS_IN_TURN = ("freeze", "preview", "import", "suggest")
+# A long run waits for any of these that its study asked for earlier, or it would see only a part.
+RUNS_THAT_ADD = ("import", "suggest", "corpus")
 # What a worker calls about once a minute.
 CHORES = [
     "ordinate.agreement.tables.forget_old_tables",

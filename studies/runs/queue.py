@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from studies.models import Run, Study
@@ -59,6 +59,13 @@ def claimable_runs(*, rested: bool = True) -> QuerySet[Run]:
     held_up = Q(fingerprint__in=running.values("fingerprint")) | (
         in_turn & Q(study__in=running.filter(in_turn).values("study"))
     )
+    earlier_input = Run.objects.filter(
+        study=OuterRef("study"),
+        pk__lt=OuterRef("pk"),
+        kind__in=settings.RUNS_THAT_ADD,
+        state__in=Run.ACTIVE,
+    )
+    held_up |= Q(Exists(earlier_input), kind__in=settings.RUN_TRACKS["long"]["kinds"])
     if rested:
         held_up |= Q(fingerprint__in=Run.objects.filter(rests_until__gt=now).values("fingerprint"))
     return Run.objects.filter(

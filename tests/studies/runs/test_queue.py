@@ -76,6 +76,18 @@ def test_runs_that_build_on_each_other_take_turns_within_a_study(study, owner):
     assert (claim_run().arguments, claim_run()) == ({"upload": 2}, None)
 
 
+@pytest.mark.parametrize("kind", ["import", "suggest", "corpus"])
+def test_a_long_run_waits_for_what_its_study_was_given_before_it(study, owner, kind):
+    other = Study.objects.create(slug="other", owner=owner)
+    request_run(study=study, kind="experiment", seed=1)
+    request_run(study=study, kind=kind)
+    request_run(study=study, kind="experiment", seed=2)
+    request_run(study=other, kind="experiment", seed=3)
+    assert [run.arguments.get("seed") for run in iter(claim_run, None)] == [None, 1, 3]
+    Run.objects.filter(kind=kind).update(state=Run.State.FAILED)
+    assert claim_run().arguments == {"seed": 2}
+
+
 def test_every_kind_of_run_has_one_track(settings):
     in_tracks = [kind for track in settings.RUN_TRACKS.values() for kind in track["kinds"]]
     assert sorted(in_tracks) == sorted(settings.RUN_KINDS)
