@@ -135,7 +135,7 @@ def work_in_role(
 def keep_results(*, study: Study, progress: Progress, **arguments: Any) -> None:
     choice = Choice(round=arguments["round"], with_excluded=arguments["with_excluded"])
     # Taken first, so that an answer which comes in meanwhile makes these look old.
-    basis, withdrawn = _basis(study), withdrawn_so_far(study)
+    basis, withdrawn, names = _basis(study), withdrawn_so_far(study), _names(study)
     if _kept(study, choice).filter(basis=basis).exists():
         return
     progress("Working out the results", 0, 0)
@@ -145,12 +145,17 @@ def keep_results(*, study: Study, progress: Progress, **arguments: Any) -> None:
     whole = _Row(**vars(_work_out(study, data)), work=work)
     results = _codec(_Row).dump_json(whole, exclude_defaults=True).decode()
     with locked(study.pk):
-        if withdrawn == withdrawn_so_far(study):
+        # Else they may name someone who has withdrawn or been erased meanwhile.
+        if withdrawn == withdrawn_so_far(study) and names <= _names(study):
             KeptResults.objects.update_or_create(
                 study=study,
                 **asdict(choice),
                 defaults={"basis": basis, "version": VERSION, "results": results},
             )
+
+
+def _names(study: Study) -> set[str]:
+    return set(study.participants.values_list("key", flat=True))
 
 
 def _kept(study: Study, choice: Choice) -> QuerySet[KeptResults]:

@@ -1,6 +1,6 @@
 """Erases who a participant is. Their answers stay, under a pseudonym."""
 
-from evaluation.models import FrozenText
+from evaluation.models import FrozenText, KeptResults
 from evaluation.results.built_files import forget_downloads
 from ordering.models import SystemOrdering
 from studies.corpus import InputError
@@ -49,4 +49,5 @@ def _rename(participant: Participant) -> None:
     SystemOrdering.objects.filter(topic__study=study, author=old).update(author=new)
     FrozenText.objects.filter(task__pool__study=study, author=old).update(author=new)
     rename_author(study=study, old=old, new=new)
+    KeptResults.objects.filter(study=study).delete()
     participant.key = new

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from evaluation.models import KeptResults
 from evaluation.reports import FORMATS, build_report
 from evaluation.results import dashboards
+from ordinate.lifecycle.erasure import erase_identity
 from studies import corpus
 from studies.corpus import read_study
 from studies.corpus.model import Participant, Round
@@ -72,6 +73,30 @@ def test_a_large_study_is_worked_out_in_the_background(store, researcher, monkey
     assert "Newer answers are being counted" in old.text
     make.run_background_work()
     assert tau(poll(researcher, old)) == pytest.approx(7 / 9)
+
+
+@pytest.mark.parametrize("meanwhile", [False, True])
+def test_kept_results_lose_an_erased_name(store, researcher, monkeypatch, meanwhile):
+    monkeypatch.setattr(dashboards, "MOST_ANSWERS_FOR_A_PAGE", 0)
+    people = (make.human("Ann Lee", "abcd"), make.human("p2", "abdc"))
+    study, work_out = store(make.study(make.topic(orderings=people))), dashboards._work_out
+    study.runs.all().delete()
+
+    def erase():
+        erase_identity(participant=study.participants.get(key="Ann Lee"), new_pseudonym=True)
+
+    if meanwhile:
+        monkeypatch.setattr(dashboards, "_work_out", lambda *a: (work_out(*a), erase())[0])
+    researcher.get(ANNOTATORS)
+    make.run_background_work()
+    if not meanwhile:
+        assert "Ann Lee" in researcher.get(ANNOTATORS).text
+        erase()
+    assert not KeptResults.objects.filter(results__contains="Ann Lee").exists()
+    monkeypatch.setattr(dashboards, "_work_out", work_out)
+    assert "Ann Lee" not in researcher.get(ANNOTATORS).text
+    make.run_background_work()
+    assert tau(researcher.get(ANNOTATORS)) == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize("data", [two_rounds(), read_study("fixtures/demo-ja.json")])
