@@ -59,6 +59,19 @@ def read_upload(*, study: Study, progress: Progress, upload: int) -> None:
     waiting = StoredCorpus.objects.filter(pk=upload, learned=False)
     if not (stored := waiting.first()):
         return
+    # With a digest, its counts are stored already, and some of its pieces may be gone.
+    if not stored.digest:
+        _count(study, stored, progress)
+    # A transaction for each piece, as when they came.
+    for pk in list(stored.pieces.values_list("pk", flat=True)):
+        with locked(study.pk):
+            CorpusPiece.objects.filter(pk=pk).delete()
+    with locked(study.pk):
+        waiting.delete()
+
+
+def _count(study: Study, stored: StoredCorpus, progress: Progress) -> None:
+    waiting = StoredCorpus.objects.filter(pk=stored.pk, digest="")
     try:
         # A zip is read out of order, so it needs a file.
         with tempfile.TemporaryFile() as file:
@@ -72,10 +85,11 @@ def read_upload(*, study: Study, progress: Progress, upload: int) -> None:
         raise
     progress("Storing the counts", 0, 0)
     packed = pack_background(background)
+    digest = hashlib.sha256(packed).hexdigest()
     with locked(study.pk):
-        if waiting.exists():
-            StoredCorpus.objects.filter(study=study).delete()
-            _store(study, stored.name, background, packed)
+        if waiting.update(digest=digest):
+            StoredCorpus.objects.filter(study=study, learned=True).delete()
+            _store(study, stored.name, background, packed, digest)
             request_run(study=study, kind=LEARN)
 
 
@@ -84,7 +98,7 @@ def _copy(stored: StoredCorpus, file: IO[bytes]) -> None:
         file.writelines(CorpusPiece.objects.filter(pk=pk).values_list("data", flat=True))
 
 
-def _store(study: Study, name: str, background: Background, packed: bytes) -> None:
+def _store(study: Study, name: str, background: Background, packed: bytes, digest: str) -> None:
     stored = StoredCorpus.objects.create(
         study=study,
         name=name,
@@ -95,7 +109,7 @@ def _store(study: Study, name: str, background: Background, packed: bytes) -> No
         sentences=background.sentences,
         pairs=background.pairs.counts.size,
         least_count=background.pairs.least_count,
-        digest=hashlib.sha256(packed).hexdigest(),
+        digest=digest,
     )
     for start in range(0, len(packed), PIECE):
         CorpusPiece.objects.create(corpus=stored, data=packed[start : start + PIECE])

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.test import Client
 
 from evaluation.judging.systems import round_topics
@@ -79,6 +80,23 @@ def test_a_bad_or_cancelled_upload_leaves_the_corpus_in_use(researcher, stored, 
     run_background_work()
     assert learned_order() == "dbca"
     assert StoredCorpus.objects.get().learned
+
+
+def test_an_upload_goes_piece_by_piece_and_its_rest_is_not_counted_again(researcher, stored):
+    def interrupt(execute, sql, *rest):
+        if sql.startswith('DELETE FROM "ordering_corpuspiece"') and pieces.count() == 1:
+            raise KeyboardInterrupt
+        return execute(sql, *rest)
+
+    upload(researcher, "dbca")
+    pk = StoredCorpus.objects.get().pk
+    pieces = CorpusPiece.objects.filter(corpus=pk)
+    with connection.execute_wrapper(interrupt), pytest.raises(KeyboardInterrupt):
+        background.read_upload(study=stored, progress=lambda *_: None, upload=pk)
+    assert pieces.count() == 1
+    run_background_work()
+    assert list(stored.runs.filter(kind="corpus").values_list("state", flat=True)) == ["done"]
+    assert StoredCorpus.objects.values_list("learned", "articles").get() == (True, 9)
 
 
 def test_a_corpus_in_an_earlier_language_is_set_aside(researcher, stored):
