@@ -181,7 +181,9 @@ def read_file(download: Download, *, packed: bool) -> Iterator[bytes]:
 def _keep_for_reader(download: Download) -> None:
     if download.expires < (now := timezone.now()) + KEPT_FOR / 2:
         download.expires = now + KEPT_FOR
-        Download.objects.filter(key=download.key).update(expires=download.expires)
+        # A disk that has filled meanwhile must not cut the file short.
+        with suppress(Error):
+            Download.objects.filter(key=download.key).update(expires=download.expires)
 
 
 def cancel_download(*, download: Download) -> None:
@@ -190,6 +192,11 @@ def cancel_download(*, download: Download) -> None:
         Download.objects.filter(key=download.key).delete()
         if run := run_of(download):
             run.delete()
+
+
+def outdate_downloads(*, study: Study) -> None:
+    """For an edit in place, which no stamp sees. The caller holds the study's lock."""
+    study.downloads.update(design="")
 
 
 def forget_downloads(*, study: Study) -> None:

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from evaluation.judging.rounds import FREEZE
 from evaluation.models import Grade, Ranking
+from evaluation.results.built_files import outdate_downloads
 from ordering.learning.run import request_learning
 from ordering.records import load_system_orderings, load_system_texts
 from ordinate.lifecycle.topics import reset_ordering, why_fixed
@@ -172,6 +173,7 @@ def store_correction(*, topic: Topic, old: corpus.Topic, new: corpus.Topic) -> N
     if (old.documents, old.extracts) != (new.documents, new.extracts):
         correct_text(topic=topic, new=new)
     _store_outputs(topic, own_outputs(old), own_outputs(new))
+    outdate_downloads(study=topic.study)
     if new.version > old.version:
         store_corrections(
             [(topic.pk, replace(new.corrections[-1], made=timezone.now().isoformat()))]

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from evaluation.judging.rounds import FREEZE
+from evaluation.results.built_files import outdate_downloads
 from ordering.learning.run import request_learning
 from ordering.records import load_system_texts
 from ordering.text.suggestion import suggest_extracts
@@ -105,6 +106,7 @@ def set_purpose(
             order = topic.reference
         if purpose != Topic.Purpose.MAIN:
             has_texts = _set_control_texts(topic, text, {GOOD: good, BAD: bad})
+            outdate_downloads(study=topic.study)
             if order or not has_texts:
                 _check_reference(text, order)
         elif topic.purpose != purpose:

@@ -73,7 +73,7 @@ class Gateway:
         if isinstance(reply.body, bytes):
             await send({"type": "http.response.body", "body": reply.body})
         else:
-            await self._stream(reply.body, receive, send)
+            await self._stream(environ, reply.body, receive, send)
 
     async def _reply(self, environ: Environ, receive: Receive) -> Reply:
         if "HTTP_TRANSFER_ENCODING" in environ:
@@ -139,7 +139,7 @@ class Gateway:
             )
         body.seek(0)
 
-    async def _stream(self, response: Any, receive: Receive, send: Send) -> None:
+    async def _stream(self, environ: Environ, response: Any, receive: Receive, send: Send) -> None:
         # Sending to a client that has left raises nothing.
         gone = asyncio.ensure_future(_departure(receive))
         pieces: Iterator[bytes] = iter(response)
@@ -149,6 +149,9 @@ class Gateway:
             ):
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
             await send({"type": "http.response.body"})
+        except FileNotFoundError as error:
+            # The reply is left without its end, which tells the client that it has only a part.
+            logs.log_cut_reply(environ, str(error))
         finally:
             gone.cancel()
             self._threads.submit(response.close)

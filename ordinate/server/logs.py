@@ -61,6 +61,10 @@ def log_refusal(environ: Mapping[str, Any], status: int, cause: str) -> None:
     logger.warning("Refused %s: %s", _path(environ), cause, extra=extra)
 
 
+def log_cut_reply(environ: Mapping[str, Any], cause: str) -> None:
+    logger.warning("Broke off %s: %s", _path(environ), cause, extra={"environ": environ})
+
+
 def _path(environ: Mapping[str, Any]) -> str:
     # Escaped, so that a path cannot start a line of its own.
     return str(environ["PATH_INFO"].encode("unicode_escape").decode("ascii"))

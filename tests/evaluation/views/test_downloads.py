@@ -1,14 +1,16 @@
 """A large study's files. Here every study counts as large, unless a test says otherwise."""
 
+import asyncio
 import errno
 import gzip
 import random
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.apps import apps
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
 
@@ -18,10 +20,14 @@ from evaluation.results.experiments import start_experiment
 from evaluation.views import downloads as views
 from ordinate.api.tokens import issue_token
 from ordinate.backups.tables import kept_tables
+from ordinate.lifecycle.corrections import store_correction
 from ordinate.lifecycle.deletion import delete_study
 from ordinate.lifecycle.erasure import erase_identity
+from ordinate.lifecycle.topics import set_purpose, topic_text
 from ordinate.lifecycle.withdrawal import withdraw_person
+from ordinate.server.gateway import Gateway
 from studies.configuration import configure
+from studies.corpus.model import SystemText
 from studies.models import Run
 from studies.runs import waits
 from studies.runs.queue import STALE_AFTER, claim_run
@@ -185,6 +191,24 @@ def test_a_file_that_is_out_of_date_is_made_again(researcher, study, change):
     assert after == b"".join(downloads.Recipe(**Download.objects.first().recipe).chunks(study))
 
 
+@pytest.mark.parametrize("purpose", ["main", "check"])
+def test_a_text_that_is_edited_in_place_outdates_a_file(researcher, store, monkeypatch, purpose):
+    monkeypatch.setattr(built_files, "MOST_EXTRACTS", 0)
+    good, bad = SystemText(system="good", text="Fine."), SystemText(system="bad", text="Poor.")
+    row = store(builders.study(builders.topic(purpose=purpose, texts=(good, bad)))).topics.get()
+    file = f"{ready(researcher)}file?progress=yes"
+    assert researcher.get(file).streaming
+    if purpose == "check":
+        set_purpose(topic=row, purpose=purpose, good="Mended.")
+    else:
+        old = topic_text(row)
+        new = replace(old, texts=(replace(good, text="Mended."), bad))
+        store_correction(topic=row, old=old, new=new)
+    page = researcher.get(file).url
+    run_background_work()
+    assert b"Mended." in researcher.get(f"{page}file").getvalue()
+
+
 def test_a_file_built_while_people_answer_is_offered_for_a_minute(researcher, study, monkeypatch):
     submit, read = answer(study), downloads.snapshot
     monkeypatch.setattr(downloads, "snapshot", lambda *a, **k: (read(*a, **k), submit())[0])
@@ -252,6 +276,36 @@ def test_a_file_is_gone_and_its_reader_is_told(researcher, owner, study, event):
     assert [researcher.get(page + end).status_code for end in ("", "file")] == [404, 404]
     with pytest.raises(FileNotFoundError):
         list(pieces)
+
+
+def test_the_server_breaks_off_a_deleted_file_with_one_line_in_its_log(caplog):
+    def pieces():
+        yield b"half"
+        raise FileNotFoundError("It was deleted.")
+
+    async def send(message):
+        sent.append(message)
+
+    sent, environ = [], {"PATH_INFO": "/file"}
+    asyncio.run(Gateway(1)._stream(environ, pieces(), asyncio.Event().wait, send))
+    assert [(each["body"], each["more_body"]) for each in sent] == [(b"half", True)]
+    assert [(each.message, each.exc_info) for each in caplog.records] == [
+        ("Broke off /file: It was deleted.", None)
+    ]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_full_disk_cuts_no_file_that_is_being_sent(researcher, study):
+    def full(execute, sql, *rest):
+        if sql.startswith("UPDATE"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    page = ready(researcher)
+    Download.objects.update(expires=timezone.now() + timedelta(minutes=1))
+    response = researcher.get(f"{page}file")
+    with connection.execute_wrapper(full):
+        assert len(response.getvalue()) == int(response["Content-Length"])
 
 
 def test_backups_leave_files_out():
