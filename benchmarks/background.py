@@ -66,6 +66,8 @@ def round_behind_experiment(site: Site, topics: int) -> dict[str, str]:
     add_study(site, small_study(topics=10, answers=2), "short")
     add_study(site, replace(long, topics=answered), "long")
     alone = open_round()
+    worker = worker_of(site.server)
+    used = cpu_seconds(worker)
     site.api("long/experiments/", {"methods": SLOW_METHODS, "seed": 0})
     start = time.perf_counter()
     wait_until(lambda: active(site, "experiment") == ["running"])
@@ -73,6 +75,7 @@ def round_behind_experiment(site: Site, topics: int) -> dict[str, str]:
     wait_until(lambda: not active(site, "experiment"))
     return {
         "Experiment, s": f"{time.perf_counter() - start:.1f}",
+        "Its worker's CPU, s": f"{cpu_seconds(worker) - used:.1f}",
         "Opening a round, alone, s": f"{alone:.1f}",
         "Opening a round, during the experiment, s": f"{behind:.1f}",
     }
