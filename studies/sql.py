@@ -5,9 +5,9 @@ uses the ORM. These statements are written once for both databases, and take val
 """
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
@@ -32,7 +32,7 @@ def rows(statement: str, *values: Any) -> list[Row]:
     if _open.cursor is None:
         with one_cursor():
             return rows(statement, *values)
-    _open.cursor.execute(statement, values)
+    _execute(statement, values)
     return _open.cursor.fetchall()
 
 
@@ -40,8 +40,23 @@ def run(statement: str, *values: Any) -> None:
     if _open.cursor is None:
         with one_cursor():
             return run(statement, *values)
-    _open.cursor.execute(statement, values)
+    _execute(statement, values)
     return None
+
+
+def _execute(statement: str, values: Row) -> None:
+    if is_sqlite():
+        # Django fills in named values at once, but searches for the others with a slow pattern.
+        named, names = _with_names(statement)
+        _open.cursor.execute(named, dict(zip(names, values, strict=True)))
+    else:
+        _open.cursor.execute(statement, values)
+
+
+@lru_cache
+def _with_names(statement: str) -> tuple[str, list[str]]:
+    names = [f"v{number}" for number in range(statement.count("%s"))]
+    return statement % tuple(f"%({name})s" for name in names), names
 
 
 @contextmanager
@@ -100,12 +115,12 @@ def refresh(instance: Model, names: tuple[str, ...]) -> None:
 class Select(Generic[M]):
     """A model's rows, with those that its foreign keys lead to, as `select_related` gives them.
 
-    In a condition, each table goes by its model's name in lower case. The fields that `defer`
-    names, as "table.field", are loaded only if they are used.
+    In a condition, each table goes by its model's name in lower case. Of a table that `only`
+    names, the keys and the fields listed there are read, and any other when it is first used.
     """
 
-    def __init__(self, model: type[M], *paths: str, defer: Sequence[str] = ()) -> None:
-        self._model, self._paths, self._deferred = model, paths, defer
+    def __init__(self, model: type[M], *paths: str, only: Mapping[str, str] | None = None) -> None:
+        self._model, self._paths, self._only = model, paths, only or {}
 
     def where(self, condition: str, *values: Any, lock: bool = False) -> list[M]:
         """`lock` holds the model's own rows until the transaction ends."""
@@ -115,15 +130,19 @@ class Select(Generic[M]):
 
     @cached_property
     def _plan(self) -> tuple[str, list["_Table"]]:
-        tables = {"": _Table(self._model, self._deferred)}
+        tables = {"": _Table(self._model)}
         sources = [tables[""].source]
         for path in self._paths:
             before, _, name = path.rpartition("__")
             parent = tables[before]
             key: Any = parent.model._meta.get_field(name)
-            place = list(tables).index(before)
-            table = tables[path] = _Table(key.related_model, self._deferred, place, name)
+            table = tables[path] = _Table(key.related_model, list(tables).index(before), name)
             sources.append(f'{table.source} ON {table.alias}.id = {parent.alias}."{key.column}"')
+        keys = {"id", *(table.key for table in tables.values())}
+        for table in tables.values():
+            fields, listed = table.model._meta.concrete_fields, self._only.get(table.alias)
+            wanted = listed and keys.union(listed.split())
+            table.columns = _Columns([f for f in fields if not wanted or f.name in wanted])
         columns = (f'{t.alias}."{f.column}"' for t in tables.values() for f in t.columns.fields)
         return f"SELECT {','.join(columns)} FROM {' JOIN '.join(sources)}", list(tables.values())
 
@@ -145,14 +164,12 @@ class Select(Generic[M]):
 
 
 class _Table:
-    def __init__(
-        self, model: type[Model], deferred: Sequence[str], parent: int = 0, key: str = ""
-    ) -> None:
+    columns: "_Columns"
+
+    def __init__(self, model: type[Model], parent: int = 0, key: str = "") -> None:
         self.model, self.parent, self.key = model, parent, key
         self.alias = str(model._meta.model_name)
         self.source = f"{model._meta.db_table} {self.alias}"
-        fields = model._meta.concrete_fields
-        self.columns = _Columns([f for f in fields if f"{self.alias}.{f.name}" not in deferred])
 
 
 class _Columns:
@@ -170,10 +187,12 @@ class _Columns:
             + field.cached_col.get_db_converters(database)
         ]
         # Both drivers take numbers and strings as they are.
+        adapters: dict[type, Callable[[Any], Any]] = {
+            JSONField: partial(database.ops.adapt_json_value, encoder=None),
+            DateTimeField: database.ops.adapt_datetimefield_value,
+        }
         self._adapted = [
-            (place, field)
-            for place, field in enumerate(fields)
-            if isinstance(field, JSONField | DateTimeField)
+            (at, adapters[type(f)]) for at, f in enumerate(fields) if type(f) in adapters
         ]
 
     def read(self, row: Row) -> dict[str, Any]:
@@ -185,9 +204,9 @@ class _Columns:
 
     def of(self, instance: Model) -> list[Any]:
         values = [getattr(instance, name) for name in self._names]
-        for place, field in self._adapted:
+        for place, adapt in self._adapted:
             if values[place] is not None:
-                values[place] = field.get_db_prep_save(values[place], self._database)
+                values[place] = adapt(values[place])
         return values
 
 

@@ -79,11 +79,11 @@ def _watched(carry_out: Callable[..., Any], figures: memoryview) -> Callable[...
             figures[figure] += more
 
     def watched(jobs: Sequence[Any]) -> Iterator[Sequence[Any]]:
-        writes = sum(job.environ["REQUEST_METHOD"] == "POST" for job in jobs)
+        writes = sum(job.request.writes for job in jobs)
         add(_WRITING, writes)
         try:
             for finished in carry_out(jobs):
-                add(_ANSWERED, sum(job.is_submit for job in finished))
+                add(_ANSWERED, sum(job.request.is_submit for job in finished))
                 yield finished
         finally:
             add(_WRITING, -writes)

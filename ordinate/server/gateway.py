@@ -17,7 +17,8 @@ from django.utils.http import parse_header_parameters
 
 from ordering.learning.background import LARGEST_BACKGROUND
 from ordinate.server import logs
-from ordinate.server.lanes import Lanes, Reply
+from ordinate.server.desk_requests import Reply
+from ordinate.server.lanes import Lanes
 from ordinate.wsgi import application, without_prefix
 from studies.corpus.limits import MEGABYTE
 from studies.runs import waits

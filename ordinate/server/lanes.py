@@ -1,89 +1,42 @@
 """Answers the desks' frequent requests in batches, which share one wait for the disk.
 
-A lane calls the same views as Django does, but checks only the host and the CSRF token first. It
-replies once the batch is committed, and only where a view succeeded. Anything else is rolled back
-and left to Django, which then refuses, explains or logs it as it would any request.
+A lane replies once its batch is committed. A request that fails is rolled back and left to Django,
+which then refuses, explains or logs it as it would any other.
 """
 
 import asyncio
 import logging
-import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
-from io import BytesIO
 from queue import SimpleQueue
-from typing import Any, NamedTuple, NoReturn
+from typing import Any
 
-from csp.middleware import CSPMiddleware
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIRequest
 from django.db import Error, connection
-from django.http import HttpRequest, HttpResponse
-from django.middleware.clickjacking import XFrameOptionsMiddleware
-from django.middleware.csrf import CsrfViewMiddleware
-from django.middleware.gzip import GZipMiddleware
-from django.middleware.security import SecurityMiddleware
-from django.urls import is_valid_path, set_script_prefix
+from django.urls import set_script_prefix
 
 from ordinate.server import logs
-from ordinate.wsgi import without_prefix
+from ordinate.server.desk_requests import DeskRequest, NotPlain, Reply, answer, desk_request
 from studies import sql
-from studies.desk.views import View
 from studies.runs.outages import Cause, Outages, outage_behind
 from studies.work.lock import sharing
 
 logger = logging.getLogger(__name__)
 
 LARGEST_BATCH = 32
-# Less than this is sent sooner than it is compressed.
-WORTH_COMPRESSING = 4000
-_ROUTE = re.compile(
-    r"/(order|judge)/(?P<person>[0-9]{1,18})/(?P<number>[0-9]{1,18})/"
-    r"(?:|(?P<action>draft|articles)/(?:(?P<digest>[0-9a-f]+)/)?)"
-)
 # Not the process's own record, since Django may yet succeed where a lane has failed.
 _outages = Outages()
-
-Headers = list[tuple[bytes, bytes]]
-
-
-class Reply(NamedTuple):
-    status: int
-    headers: Headers
-    # Bytes, or a streaming response.
-    body: Any
 
 
 @dataclass(eq=False)
 class Job:
-    view: View
-    arguments: dict[str, Any]
-    environ: dict[str, Any]
-    body: bytes
-    is_submit: bool
+    request: DeskRequest
     # Set only once what it acknowledges is committed.
     reply: Reply | None = None
     finished: asyncio.Future[None] = field(init=False)
-
-
-class _NotForLane(Exception):
-    pass
-
-
-class _QuietCsrf(CsrfViewMiddleware):
-    def _reject(self, request: HttpRequest, reason: str) -> NoReturn:
-        raise _NotForLane
-
-
-def _empty(request: Any) -> HttpResponse:
-    return HttpResponse()
-
-
-_CSRF, _GZIP = _QuietCsrf(_empty), GZipMiddleware(_empty)
 
 
 class Lanes:
@@ -94,38 +47,16 @@ class Lanes:
 
     async def reply(self, environ: dict[str, Any], body: bytes) -> Reply | None:
         """None for a request that Django must answer."""
-        if (job := job_for(environ, body)) is None:
+        if (request := desk_request(environ, body)) is None:
             return None
+        job = Job(request)
         job.finished = asyncio.get_running_loop().create_future()
         started = time.monotonic()
-        (self._submits if job.is_submit else self._drafts).waiting.put(job)
+        (self._submits if request.is_submit else self._drafts).waiting.put(job)
         await job.finished
         if (seconds := time.monotonic() - started) >= logs.SLOW_SECONDS:
-            logs.log_slow_request(job.environ, seconds)
+            logs.log_slow_request(environ, seconds)
         return job.reply
-
-
-def job_for(environ: dict[str, Any], body: bytes) -> Job | None:
-    """None unless it is a draft, a submit or a request for articles."""
-    path = without_prefix(environ["PATH_INFO"])
-    route = _ROUTE.fullmatch(path)
-    if not route or environ["REQUEST_METHOD"] != ("GET" if route["digest"] else "POST"):
-        return None
-    view, is_submit = _view(route[1], route["action"], bool(route["digest"])), not route["action"]
-    # A form's submit is answered with a whole desk, which would hold up its batch.
-    if not view or (is_submit and environ.get("CONTENT_TYPE") != "application/json"):
-        return None
-    arguments: dict[str, Any] = {name: int(route[name]) for name in ("person", "number")}
-    if route["digest"]:
-        arguments["digest"] = route["digest"]
-    return Job(view, arguments, environ | {"PATH_INFO": path}, body, is_submit)
-
-
-@cache
-def _view(desk: str, action: str | None, has_digest: bool) -> View | None:
-    """Looked up once for all people and turns."""
-    path = f"/{desk}/0/0/{f'{action}/' if action else ''}{'0/' if has_digest else ''}"
-    return match.func if (match := is_valid_path(path)) else None
 
 
 class _Lane:
@@ -159,13 +90,13 @@ class _Lane:
 
 def carry_out(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
     """Yields jobs as they get their replies. The others have left no trace."""
-    if reads := [job for job in jobs if job.environ["REQUEST_METHOD"] == "GET"]:
+    if reads := [job for job in jobs if not job.request.writes]:
         with sql.one_cursor():
             for job in reads:
-                with suppress(_NotForLane):
+                with suppress(NotPlain):
                     job.reply = _reply(job)
         yield [job for job in reads if job.reply]
-    yield from _write([job for job in jobs if job not in reads])
+    yield from _write([job for job in jobs if job.request.writes])
 
 
 def _write(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
@@ -176,7 +107,7 @@ def _write(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
         with sharing():
             for job in jobs:
                 replies.append(_reply(job))
-    except _NotForLane:
+    except NotPlain:
         yield from _write(jobs[: len(replies)])
         yield from _write(jobs[len(replies) + 1 :])
         return
@@ -187,41 +118,13 @@ def _write(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
 
 def _reply(job: Job) -> Reply:
     try:
-        request = WSGIRequest(job.environ | {"wsgi.input": BytesIO(job.body)})
-        request.get_host()
-        _CSRF.process_view(request, job.view, (), {})
-        response = job.view(request, **job.arguments)
+        return answer(job.request)
     except Exception as error:
         if (outage := outage_behind(error)) and outage.cause != Cause.BUSY:
             raise
         if isinstance(error, Error):
             _log(error)
-        raise _NotForLane from None
-    if response.status_code >= 300 or response.cookies or connection.needs_rollback:
-        raise _NotForLane
-    if len(response.content) > WORTH_COMPRESSING:
-        _GZIP.process_response(request, response)
-    headers = _encoded(response) + _guards(request.is_secure())
-    return Reply(response.status_code, headers, response.content)
-
-
-@cache
-def _guards(secure: bool) -> Headers:
-    """The headers that the skipped middleware adds to every reply."""
-    scheme = "https" if secure else "http"
-    request = WSGIRequest(
-        {"REQUEST_METHOD": "GET", "wsgi.input": BytesIO(), "wsgi.url_scheme": scheme}
-    )
-    respond: Any = _empty
-    for middleware in (XFrameOptionsMiddleware, CSPMiddleware, SecurityMiddleware):
-        respond = middleware(respond)
-    response = respond(request)
-    del response["Content-Type"]
-    return _encoded(response)
-
-
-def _encoded(response: HttpResponse) -> Headers:
-    return [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
+        raise NotPlain from None
 
 
 def _release(jobs: Sequence[Job]) -> None:

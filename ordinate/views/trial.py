@@ -15,7 +15,7 @@ from evaluation.judging.desk.preview import PREVIEW, StandInDesk, sample_topics,
 from studies.corpus import InputError
 from studies.desk import pages
 from studies.desk.base import Desk
-from studies.desk.views import SAVED
+from studies.desk.exchanges import SAVED
 from studies.desk.work import fields_of
 from studies.models import Assignment, Participant, Role, Study, Task
 from studies.people.access import study_view

@@ -530,6 +530,8 @@ def check_permutation(order: Iterable[str], ids: Iterable[str]) -> None:
     """Raise InputError, naming the missing, unknown and repeated ids, unless there are none."""
     counts = Counter(order)
     known = dict.fromkeys(ids)
+    if counts.keys() == known.keys() and counts.total() == len(known):
+        return
     faults = {
         "missing": [id_ for id_ in known if id_ not in counts],
         "unknown": [id_ for id_ in counts if id_ not in known],

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
 
-from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import formats, translation
 from django.utils.html import escape, format_html
@@ -35,20 +34,18 @@ class Articles:
     def gzipped(self) -> bytes:
         return gzip.compress(self.content, compresslevel=6, mtime=0)
 
-
-def articles_response(request: HttpRequest, articles: Articles, digest: str) -> HttpResponse:
-    """409 for a digest that is out of date, as after a correction. The page then loads afresh."""
-    if digest != articles.digest:
-        return HttpResponse(status=409)
-    headers = {
-        "Cache-Control": "private, max-age=2592000, immutable",
-        "Vary": "Accept-Encoding",
-        # By this the page tells them from a proxy's own "200 OK".
-        "Ordinate-Digest": digest,
-    }
-    if "gzip" in request.META.get("HTTP_ACCEPT_ENCODING", ""):
-        return HttpResponse(articles.gzipped, headers=headers | {"Content-Encoding": "gzip"})
-    return HttpResponse(articles.content, headers=headers)
+    def as_sent(self, *, gzipped: bool) -> tuple[dict[str, str], bytes]:
+        """The headers and the body."""
+        headers = {
+            "Content-Type": "text/html; charset=utf-8",
+            "Cache-Control": "private, max-age=2592000, immutable",
+            "Vary": "Accept-Encoding",
+            # By this the page tells them from a proxy's own "200 OK".
+            "Ordinate-Digest": self.digest,
+        }
+        if gzipped:
+            return headers | {"Content-Encoding": "gzip"}, self.gzipped
+        return headers, self.content
 
 
 def articles_of(

@@ -16,11 +16,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from studies.corpus import InputError
 from studies.corpus.criteria import as_number
-from studies.corpus.questionnaire import BEFORE
-from studies.desk import answers, pages
-from studies.desk.articles import articles_response
+from studies.desk import answers, exchanges, pages
 from studies.desk.base import Desk
 from studies.desk.entry import ARRIVED, COOKIE, recognise
+from studies.desk.exchanges import NEVER_CACHED, SAVED
 from studies.desk.language import speak_to_participant
 from studies.desk.late_work import void_reply
 from studies.desk.parting import decline_form, gone_reply
@@ -29,29 +28,21 @@ from studies.desk.work import (
     Fields,
     clean_seconds,
     clean_text,
-    clean_work,
     fields_of,
     malformed,
-    whole_number,
-    with_kept_moves,
 )
 from studies.models import Assignment, Note, Participant
 from studies.people.admission import needs_welcome, welcome
 from studies.people.consent import (
-    has_declined,
     needs_consent,
     showed_current_text,
 )
-from studies.people.questionnaire import is_due
 from studies.runs.outages import outage_behind
 from studies.work.agenda import Agenda, is_open_to
 from studies.work.handout import Handed, hand_out, look, may_take_place, own_assignment
 from studies.work.lock import locked, writing
 
 View = Callable[..., HttpResponse]
-# Only this header tells a page that its work is stored: a proxy's own "200 OK" does not.
-SAVED = {"Ordinate-Saved": "yes"}
-_NEVER = "max-age=0, no-cache, no-store, must-revalidate, private"
 
 
 def desk_urls(desk: Desk) -> list[URLPattern]:
@@ -83,8 +74,8 @@ def for_participant(desk: Desk, view: View) -> View:
             gone = _gone(request, desk, person, sends_work)
             return gone or render(request, "studies/desk/signed_out.html", status=403)
         try:
-            if sends_work and has_declined(participant):
-                raise InputError(_("You have not agreed to take part, so nothing more is saved."))
+            if sends_work:
+                exchanges.check_may_send(participant)
             try:
                 response = view(request, desk, participant, **arguments)
             except (Http404, ObjectDoesNotExist):
@@ -114,7 +105,7 @@ def _unstored(view: View) -> View:
     @wraps(view)
     def marked(request: HttpRequest, **arguments: Any) -> HttpResponse:
         response = view(request, **arguments)
-        response.setdefault("Cache-Control", _NEVER)
+        response.setdefault("Cache-Control", NEVER_CACHED)
         return response
 
     return marked
@@ -194,7 +185,7 @@ def task(request: HttpRequest, desk: Desk, participant: Participant, number: int
     assignment = _own(desk, participant, number)
     if is_open_to(participant) and needs_consent(participant):
         return redirect(f"{desk.role}:desk", participant.pk)
-    if not (_can_work_on(assignment) or answers.has_feedback(assignment)):
+    if not (exchanges.can_work_on(assignment) or answers.has_feedback(assignment)):
         return redirect(f"{desk.role}:answers", participant.pk)
     handed = Handed(assignment, Agenda(participant, desk.role))
     return pages.whole_page(request, desk, pages.desk_context(desk, handed))
@@ -204,15 +195,14 @@ def task(request: HttpRequest, desk: Desk, participant: Participant, number: int
 def articles(
     request: HttpRequest, desk: Desk, participant: Participant, number: int, digest: str
 ) -> HttpResponse:
-    assignment = _own(desk, participant, number)
-    agreed = not (needs_consent(participant) or has_declined(participant))
-    if agreed and _can_work_on(assignment) and (shown := desk.articles(assignment)):
-        return articles_response(request, shown, digest)
-    return HttpResponse(status=404)
-
-
-def _can_work_on(assignment: Assignment) -> bool:
-    return assignment.state != Assignment.State.SKIPPED and answers.can_revise(assignment)
+    shown = exchanges.articles_for(desk, _own(desk, participant, number))
+    if shown is None:
+        return HttpResponse(status=404)
+    if shown.digest != digest:
+        # As after a correction. The page then loads afresh.
+        return HttpResponse(status=409)
+    headers, content = shown.as_sent(gzipped="gzip" in request.headers.get("Accept-Encoding", ""))
+    return HttpResponse(content, headers=headers)
 
 
 def _submit(
@@ -222,10 +212,7 @@ def _submit(
 
     def store() -> Assignment:
         assignment = _own(desk, participant, number, lock=True)
-        if "since" in sent:
-            raise malformed("since")
-        work = clean_work(desk, assignment, sent.get("work"))
-        answers.submit(desk=desk, assignment=assignment, work=work, stamp=_stamp(sent))
+        exchanges.take_answer(desk, assignment, sent)
         return assignment
 
     return _move_on(request, desk, participant, sent, store)
@@ -233,22 +220,10 @@ def _submit(
 
 @require_POST
 def draft(request: HttpRequest, desk: Desk, participant: Participant, number: int) -> HttpResponse:
-    """With `since`, the work has only the later moves. 409 then asks for all of them."""
     sent = fields_of(request)
     with _turn_for_draft(desk, participant, number) as assignment:
-        work, stamp = clean_work(desk, assignment, sent.get("work")), _stamp(sent)
-        if "since" in sent:
-            if (whole := with_kept_moves(assignment, work, sent)) is None:
-                return HttpResponse(status=409)
-            work = whole
-        answers.save_draft(assignment=assignment, work=work, stamp=stamp)
-    reply: dict[str, Any] = {"answered": bool(assignment.revision)}
-    if assignment.draft_stamp > stamp:
-        reply |= {"work": answers.current_work(desk, assignment), "stamp": assignment.draft_stamp}
-    # Two tabs may chance on one stamp, and only the one whose moves were stored can build on them.
-    elif "moves" in work and work["moves"] == (assignment.draft or {}).get("moves"):
-        reply["kept"] = len(work["moves"])
-    return JsonResponse(reply, headers=SAVED)
+        reply = exchanges.take_draft(desk, assignment, sent)
+    return HttpResponse(status=409) if reply is None else JsonResponse(reply, headers=SAVED)
 
 
 @require_POST
@@ -299,10 +274,6 @@ def _turn_for_draft(desk: Desk, participant: Participant, number: int) -> Iterat
         yield _own(desk, participant, number, lock=True)
 
 
-def _stamp(sent: Fields) -> int:
-    return whole_number(sent, "stamp") if "stamp" in sent else answers.stamp_now()
-
-
 def _move_on(
     request: HttpRequest,
     desk: Desk,
@@ -318,7 +289,7 @@ def _move_on(
         # One transaction, so that the disk is waited for once.
         with locked(participant.study_id):
             ended = store()
-            handed = _following(desk, ended) if at_desk else None
+            handed = exchanges.following(desk, ended) if at_desk else None
     except Exception:
         # A fault in handing out must not cost the answer that was rolled back with it.
         if ended and at_desk:
@@ -331,13 +302,3 @@ def _move_on(
     if "frame" in sent:
         return JsonResponse(pages.change_from(str(sent["frame"]), desk, context), headers=SAVED)
     return pages.for_old_page(context, SAVED)
-
-
-def _following(desk: Desk, ended: Assignment) -> Handed:
-    participant = ended.participant
-    if answers.has_feedback(ended):
-        return Handed(ended, Agenda(participant, desk.role))
-    # The researchers may have added a consent form or questions since this page was loaded.
-    if needs_welcome(participant) or is_due(participant, BEFORE):
-        return Handed(None, Agenda(participant, desk.role))
-    return hand_out(participant=participant, role=desk.role, start=desk.start)

@@ -28,23 +28,12 @@ from studies.sql import Select
 from studies.work.lock import locked
 from studies.work.reservations import release
 
-# Every request of a desk reads these rows, so it leaves out what few of them use.
-_RARELY_USED = (
-    *(f"link.{name}" for name in ("digest", "created", "revoked", "by_id_alone")),
-    *(f"participant.{name}" for name in ("identity", "recruitment", "erased_names", "consented")),
-    *(f"participant.{name}" for name in ("key", "kind", "simulated", "extra")),
-    *(
-        f"study.{name}"
-        for name in ("owner", "highest_deleted_round", "withdrawn_people", "request")
-    ),
-    *(f"study.{name}" for name in ("extra", "settings_extra")),
-)
-_LINKS = Select(Link, "participant", "participant__study", defer=_RARELY_USED)
+_LINKS = Select(Link, "participant", "participant__study")
 # The key of a study's `extra` that says which demo it is.
 DEMO_MARK = "ordinate_demo"
 
 
-def _digest(token: str) -> str:
+def digest_of_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
@@ -56,7 +45,7 @@ def issue_link(*, participant: Participant, role: str, token: str = "") -> str:
             "or import them."
         )
     token = token or secrets.token_urlsafe(18)
-    Link.objects.get_or_create(digest=_digest(token), participant=participant, role=role)
+    Link.objects.get_or_create(digest=digest_of_token(token), participant=participant, role=role)
     return token
 
 
@@ -72,13 +61,13 @@ def _end_links(participant: Participant, role: str) -> None:
 
 
 def find_link(token: str) -> Link | None:
-    found = _LINKS.where("link.digest = %s AND link.revoked IS NULL", _digest(token))
+    found = _LINKS.where("link.digest = %s AND link.revoked IS NULL", digest_of_token(token))
     return found[0] if found else None
 
 
 def find_any_link(token: str) -> Link | None:
     """Revoked or not. It tells who a browser was, and must open nothing."""
-    return next(iter(_LINKS.where("link.digest = %s", _digest(token))), None)
+    return next(iter(_LINKS.where("link.digest = %s", digest_of_token(token))), None)
 
 
 def demo_visitor_key(role: str) -> str:
@@ -86,7 +75,7 @@ def demo_visitor_key(role: str) -> str:
 
 
 def find_withdrawn_link(token: str) -> Trace | None:
-    return Trace.objects.filter(kind=Trace.Kind.LINK, value=_digest(token)).first()
+    return Trace.objects.filter(kind=Trace.Kind.LINK, value=digest_of_token(token)).first()
 
 
 def remember_deleted_links(study: Study) -> None:
@@ -94,7 +83,7 @@ def remember_deleted_links(study: Study) -> None:
     digests = {
         *Link.objects.filter(participant__study=study).values_list("digest", flat=True),
         *study.traces.filter(kind=Trace.Kind.LINK).values_list("value", flat=True),
-        *map(_digest, study.open_links.values_list("code", flat=True)),
+        *map(digest_of_token, study.open_links.values_list("code", flat=True)),
     }
     rows = [DeletedLink(digest=digest) for digest in digests]
     DeletedLink.objects.bulk_create(rows, ignore_conflicts=True)
@@ -102,7 +91,7 @@ def remember_deleted_links(study: Study) -> None:
 
 def is_deleted_link(token: str) -> bool:
     """`token` is a personal link's, or an open link's code."""
-    return DeletedLink.objects.filter(digest=_digest(token)).exists()
+    return DeletedLink.objects.filter(digest=digest_of_token(token)).exists()
 
 
 def public_url(request: HttpRequest, path: str) -> str:

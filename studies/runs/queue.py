@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from studies.models import Run, Study
 from studies.sql import rows
-from studies.work.lock import locked
+from studies.work.lock import locked, once_when_shared
 
 # Called with the step's name, how much is done and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -28,10 +28,15 @@ def request_run(*, study: Study, kind: str, **arguments: Any) -> None:
     Call it inside the locked write that makes the run necessary. A worker claims under the same
     lock, so a waiting run cannot start before that write is visible.
     """
-    identity = json.dumps([study.pk, kind, arguments], sort_keys=True)
+    _queue(json.dumps([study.pk, kind, arguments], sort_keys=True))
+
+
+@once_when_shared
+def _queue(identity: str) -> None:
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()
     if not rows(_WAITING, fingerprint):
-        run = Run(study=study, kind=kind, arguments=arguments, fingerprint=fingerprint)
+        study_id, kind, arguments = json.loads(identity)
+        run = Run(study_id=study_id, kind=kind, arguments=arguments, fingerprint=fingerprint)
         Run.objects.bulk_create([run], ignore_conflicts=True)
 
 

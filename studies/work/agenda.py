@@ -22,8 +22,9 @@ MAIN_TOPICS_BEFORE_FIRST_CHECK = 2
 MAIN_TOPICS_BETWEEN_CHECKS = 5
 
 _POOLS = Select(Pool)
-UNSHOWN = [f"topic.{name}" for name in ("reference", "feedback", "imported_extracts", "extra")]
-_TASKS = Select(Task, "topic", "pool", defer=UNSHOWN)
+_TASKS = Select(
+    Task, "topic", "pool", only={"topic": "study key title group purpose withdrawn digest version"}
+)
 _TURNS = """
     SELECT turn.id, task.id, task.pool_id, topic.id, topic."group", topic.purpose, turn.state,
         turn.repeat, turn.ahead

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from studies.models import Assignment, Participant, Task, Topic
 from studies.sql import Select, insert, update
-from studies.work.agenda import UNSHOWN, Agenda, is_main, is_open_to
+from studies.work.agenda import Agenda, is_main, is_open_to
 from studies.work.lock import in_lock
 from studies.work.places import change_state, release_expired
 
 State = Assignment.State
 
-_ASSIGNMENTS = Select(Assignment, "task", "task__topic", "task__pool", defer=UNSHOWN)
+_ASSIGNMENTS = Select(Assignment, "task", "task__topic", "task__pool")
 _HOLD = ("state", "expires")
 
 

@@ -74,7 +74,7 @@ def sharing() -> Iterator[None]:
         finally:
             _held.shared = None
         # A template's condition swallows errors, and committing after one fails without a word.
-        if is_aborted():
+        if connection.needs_rollback or is_aborted():
             raise InternalError("The database has given up a shared transaction.")
 
 
