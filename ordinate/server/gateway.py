@@ -8,6 +8,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -80,7 +81,7 @@ class Gateway:
         if "HTTP_TRANSFER_ENCODING" in environ:
             # Django would take the body for empty.
             raise Refused(400, "Send the body whole, with a Content-Length header.")
-        length = int(environ.get("CONTENT_LENGTH") or 0)
+        length = int(environ.get("CONTENT_LENGTH", "0"))
         if length > LARGEST_IN_MEMORY:
             return await self._reply_to_upload(environ, receive, length)
         body = BytesIO()
@@ -196,18 +197,21 @@ def _environ(scope: dict[str, Any]) -> Environ:
         "REMOTE_ADDR": scope["client"][0],
         "wsgi.url_scheme": "http",
     }
-    for raw_name, raw_value in scope["headers"]:
-        # It would pass for the header with hyphens, which a proxy may have checked.
-        if b"_" in raw_name:
-            continue
-        name, value = raw_name.decode().upper().replace("-", "_"), raw_value.decode("latin-1")
-        if name in ("CONTENT_LENGTH", "CONTENT_TYPE"):
-            environ[name] = value
-        elif (key := f"HTTP_{name}") in environ:
-            environ[key] += f"; {value}" if name == "COOKIE" else f",{value}"
-        else:
-            environ[key] = value
+    for name, raw_value in scope["headers"]:
+        if key := _environ_key(name):
+            value = raw_value.decode("latin-1")
+            between = "; " if key == "HTTP_COOKIE" else ","
+            environ[key] = environ[key] + between + value if key in environ else value
     return environ
+
+
+@lru_cache
+def _environ_key(header: bytes) -> str | None:
+    # It would pass for the header with hyphens, which a proxy may have checked.
+    if b"_" in header:
+        return None
+    name = header.decode().upper().replace("-", "_")
+    return name if name in ("CONTENT_LENGTH", "CONTENT_TYPE") else f"HTTP_{name}"
 
 
 def _ask_django(environ: Environ, body: object) -> Reply:

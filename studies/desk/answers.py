@@ -21,7 +21,8 @@ from studies.work.lock import locked
 from studies.work.places import change_state
 
 State = Assignment.State
-_CHANGING = ("state", "expires", "draft", "draft_stamp", "answer_stamp", "revision")
+_DRAFT = ("expires", "draft", "draft_stamp")
+_CHANGING = (*_DRAFT, "state", "answer_stamp", "revision")
 
 
 def stamp_now() -> int:
@@ -57,13 +58,14 @@ def save_draft(*, assignment: Assignment, work: Work, stamp: int) -> None:
     newer = stamp > assignment.draft_stamp
     if not newer and assignment.revision and assignment.draft is None:
         return
-    stored = assignment.draft or work
+    stored, state = assignment.draft or work, assignment.state
     assignment.draft = _with_reading(work, stored) if newer else _with_reading(stored, work)
     assignment.draft_stamp = max(stamp, assignment.draft_stamp)
     # A forgotten tab that is only being closed must not take a place back.
     if newer or assignment.state == State.RESERVED:
         keep_place(assignment)
-    update(assignment, _CHANGING)
+    # Setting the state costs two indexes and a check, even where it stays the same.
+    update(assignment, _DRAFT if assignment.state == state else _CHANGING)
 
 
 def submit(*, desk: Desk, assignment: Assignment, work: Work, stamp: int) -> None:

@@ -31,7 +31,7 @@ _TURNS = """
     FROM studies_assignment turn
     JOIN studies_task task ON task.id = turn.task_id
     JOIN studies_topic topic ON topic.id = task.topic_id
-    WHERE turn.participant_id = %s AND turn.role = %s ORDER BY turn.id
+    WHERE turn.participant_id = %s AND turn.role = %s
 """
 _OFFERED = """
     task.offered AND topic.withdrawn = '' AND pool.study_id = %s AND pool.role = %s AND pool.is_open
@@ -101,7 +101,7 @@ def is_open_to(participant: Participant) -> bool:
 class Agenda:
     def __init__(self, participant: Participant, role: str) -> None:
         self.participant, self.role, self.study = participant, role, participant.study
-        turns = [Turn(*row) for row in rows(_TURNS, participant.pk, role)]
+        turns = list(map(Turn._make, sorted(rows(_TURNS, participant.pk, role))))
         self.turns = [turn for turn in turns if not turn.ahead]
         # The place at a main topic that is kept during practice or first questions.
         self.hold = next((turn for turn in turns if turn.ahead), None)
@@ -212,7 +212,7 @@ class Agenda:
 
     def _candidates(self, pool: Pool, condition: str = "", *values: int | str) -> list[Candidate]:
         statement = f"{_CANDIDATES} {condition} ORDER BY task.taken, task.id LIMIT {HANDFUL}"
-        return [Candidate(*row) for row in rows(statement, *self._free_in(pool), *values)]
+        return list(map(Candidate._make, rows(statement, *self._free_in(pool), *values)))
 
     def _handful(
         self, pool: Pool, first: list[Candidate], lot: int, last_group: str | None
@@ -233,6 +233,8 @@ class Agenda:
 
     def _unseen(self, purpose: str, pool: int | None = None) -> list[Task]:
         """Those of `pool` come first. A topic that is in two rounds is still done once."""
+        if not self._side_tasks:
+            return []
         seen = {turn.topic for turn in self.turns}
         by_topic: dict[int, Task] = {}
         for task in sorted(self._side_tasks, key=lambda task: task.pool_id != pool):
@@ -241,6 +243,8 @@ class Agenda:
         return list(by_topic.values())
 
     def _checks_due(self, main_done: int, *, finished: bool, pool: int | None = None) -> list[Task]:
+        if not self._side_tasks:
+            return []
         since_first = main_done - MAIN_TOPICS_BEFORE_FIRST_CHECK
         owed = 1 + since_first // MAIN_TOPICS_BETWEEN_CHECKS
         if finished and main_done:
@@ -251,7 +255,8 @@ class Agenda:
 
     @property
     def _repeats_left(self) -> int:
-        return max(0, self.study.repeats - sum(turn.repeat for turn in self.turns))
+        wanted = self.study.repeats
+        return wanted and max(0, wanted - sum(turn.repeat for turn in self.turns))
 
     def _repeats_due(self) -> list[int]:
         if not self._repeats_left:
