@@ -18,7 +18,7 @@ POLL_SECONDS = 0.1
 RESTART_SECONDS = 1
 GRACE_SECONDS = 10
 # Low enough to give way to the desks, but not so low that a busy machine starves the worker.
-NICENESS = 5
+NICENESS = 10
 
 
 def supervise_worker(stop: threading.Event) -> None:
