@@ -35,16 +35,18 @@ def compare(options: argparse.Namespace) -> None:
 
     for _ in range(options.repeat):
         for workers in options.workers:
-            measure(f"Ordinate, --workers {workers}", site.running(study, AT_ONCE, workers=workers))
+            for draft, remark in ((True, ""), (False, ", without drafts")):
+                ours = site.running(study, AT_ONCE, workers=workers, draft=draft)
+                measure(f"Ordinate, --workers {workers}{remark}", ours)
         for name in PEERS:
             if environment := getattr(options, name):
                 peer = import_module(f"benchmarks.load.{name}")
                 title = f"{name.title()} {peer.version(environment)}"
                 measure(title, peer.running(environment, graded, AT_ONCE))
-    ours = median(next(iter(rates.values())))
+    first = median(next(iter(rates.values())))
     for name, each in rates.items():
         rate = median(each)
-        print(f"Median of {name}: {rate:.1f} a second. The first is {ours / rate:.2f} times that.")
+        print(f"Median of {name}: {rate:.1f} a second. The first is {first / rate:.2f} times that.")
 
 
 def main() -> None:

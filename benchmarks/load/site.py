@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -63,19 +64,20 @@ def serving(study: Study, *, per_topic: int, workers: int) -> Iterator[Site]:
         yield ours
 
 
-def answer(annotator: Annotator) -> bool:
+def answer(annotator: Annotator, *, draft: bool = True) -> bool:
     """All that the page sends for a task: the move's draft, the submit, and the next articles."""
     annotator.move()
-    annotator.save_draft()
+    if draft:
+        annotator.save_draft()
     annotator.submit()
     return annotator.state is not None
 
 
 @contextmanager
-def running(study: Study, people: int, *, workers: int) -> Iterator[Contender]:
+def running(study: Study, people: int, *, workers: int, draft: bool) -> Iterator[Contender]:
     with serving(study, per_topic=people, workers=workers) as ours:
         ours.wait_for_learning()
-        cycles = [lambda annotator=annotator: answer(annotator) for annotator in ours.admit(people)]
+        cycles = [partial(answer, annotator, draft=draft) for annotator in ours.admit(people)]
         # So that the worker has had its rest, and learns during the rush.
         time.sleep(SETTLE_SECONDS)
         yield Contender(cycles, ours.stored)

@@ -36,6 +36,8 @@ LARGEST_IN_MEMORY = MEGABYTE
 LARGEST_BODY = LARGEST_BACKGROUND + 10 * MEGABYTE
 # What may follow the last part of a form.
 _EPILOGUE = 1024
+# After a body that was not read to its end, a proxy must not send another request.
+_CLOSE = (b"Connection", b"close")
 
 
 class Refused(Exception):
@@ -111,7 +113,8 @@ class Gateway:
     async def _reply_to_upload(self, environ: Environ, receive: Receive, length: int) -> Reply:
         try:
             # Whatever is refused for its size or its sender is refused before it is sent.
-            return await self._in_thread(_ask_django, environ, _Unread())
+            reply: Reply = await self._in_thread(_ask_django, environ, _Unread())
+            return reply._replace(headers=[*reply.headers, _CLOSE])
         except _BodyWanted:
             pass
         if length > LARGEST_BODY:
@@ -231,6 +234,4 @@ def _refusal(environ: Environ, refusal: Refused) -> Reply:
     kind, text = b"text/plain; charset=utf-8", refusal.cause
     if without_prefix(environ["PATH_INFO"]).startswith("/api/"):
         kind, text = b"application/json", json.dumps({"detail": text})
-    return Reply(
-        refusal.status, [(b"Content-Type", kind), (b"Connection", b"close")], text.encode()
-    )
+    return Reply(refusal.status, [(b"Content-Type", kind), _CLOSE], text.encode())

@@ -11,8 +11,11 @@ from django.utils import formats, translation
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from studies.desk.sheet import TOPICS_KEPT, Script, Sheet, sheet_of
+from studies.desk.sheet import Script, Sheet, sheet_of
 from studies.models import Document, Topic
+
+# They are needed only when a topic is handed out or opened.
+ARTICLES_KEPT = 128
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def articles_of(
     return _articles(sheet_of(topic), script, marks, pickable, annex, translation.get_language())
 
 
-@lru_cache(TOPICS_KEPT)
+@lru_cache(ARTICLES_KEPT)
 def _articles(
     sheet: Sheet, script: Script, marks: bool, pickable: bool, annex: str, page_language: str
 ) -> Articles:

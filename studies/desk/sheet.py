@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString
 
 from studies.models import Correction, Document, Extract, Topic
 
-TOPICS_KEPT = 128
+# Every draft needs its sheet, and in a large study each person at work has another.
+TOPICS_KEPT = 1024
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 _UNSPACED = {"ja", "zh", "yue"}
 

@@ -10,12 +10,13 @@ from unittest.mock import patch
 
 import pytest
 from django.db import Error, InternalError, OperationalError, connection
-from django.http import HttpResponse
 from django.test import RequestFactory
+from django.utils import translation
 
 from annotator.models import HumanOrdering
 from ordinate.server import logs
-from ordinate.server.lanes import Lanes, carry_out, job_for
+from ordinate.server.desk_requests import desk_request
+from ordinate.server.lanes import Job, Lanes, carry_out
 from studies import sql
 from studies.models import Assignment, Task
 from studies.people.links import revoke_links
@@ -25,6 +26,13 @@ from tests.participants import Person, judging_study, ordering_study
 from tests.queries import statements
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def own_language():
+    """A lane keeps its thread in the last sender's language."""
+    with translation.override("en"):
+        yield
 
 
 @pytest.fixture
@@ -37,15 +45,20 @@ def people(study):
     return [Person(study, f"p{number}") for number in range(4)]
 
 
-def job(person, path, fields=None, **environ):
+def sent_by(person, path, fields=None, **environ):
     cookies = {name: morsel.value for name, morsel in person.client.cookies.items()}
     body = b"" if fields is None else json.dumps(fields).encode()
     request = RequestFactory().generic("POST" if body else "GET", path, body, "application/json")
     sent = {
         "HTTP_COOKIE": "; ".join(f"{name}={value}" for name, value in cookies.items()),
         "HTTP_X_CSRFTOKEN": cookies["csrftoken"],
+        "HTTP_HOST": "testserver",
     }
-    return job_for(request.environ | sent | environ, body)
+    return request.environ | sent | environ, body
+
+
+def job(*request, **environ):
+    return Job(desk_request(*sent_by(*request, **environ)))
 
 
 def draft(person, stamp=5, **environ):
@@ -111,39 +124,38 @@ def test_a_commit_that_fails_acknowledges_nothing(people):
 
 
 def test_a_transaction_that_an_unseen_error_has_ended_acknowledges_nothing(people):
-    def careless(request, **arguments):
+    def careless(*arguments):
         with suppress(Error):
             if connection.vendor == "sqlite":
                 sql.run("INSERT OR ROLLBACK INTO studies_task SELECT * FROM studies_task")
             else:
                 sql.run("SELECT 1 / 0")
-        return HttpResponse()
+        return {}
 
     jobs = [submit(people[0]), draft(people[1])]
-    jobs[1].view = careless
-    with pytest.raises(InternalError):
+    with patch("studies.desk.exchanges.take_draft", careless), pytest.raises(InternalError):
         answered(jobs)
     assert [each.reply for each in jobs] == [None, None]
     assert authors() == []
 
 
 def test_an_outage_in_mid_batch_leaves_nobody_waiting(people, monkeypatch, caplog):
-    jobs, queued = [job(person, person.state["articles"]) for person in people[:2]], Event()
+    asked, queued = [sent_by(person, person.state["articles"]) for person in people[:2]], Event()
     # The lane starts once both are waiting, so that they make one batch.
     monkeypatch.setattr(sql, "prepare_statements", queued.wait)
     monkeypatch.setattr(logs, "SLOW_SECONDS", 0)
 
     async def ask():
         lanes = Lanes()
-        replies = asyncio.gather(*(lanes.reply(each.environ, b"") for each in jobs))
+        replies = asyncio.gather(*(lanes.reply(*each) for each in asked))
         await asyncio.sleep(0)
         queued.set()
         return await asyncio.wait_for(replies, 10)
 
-    outcomes = [HttpResponse("Text"), OSError(errno.ENOSPC, "No space left")]
+    outcomes = [({}, b"Text"), OSError(errno.ENOSPC, "No space left")]
     # In a thread, since the browser tests leave an event loop running in this one.
     with (
-        patch("studies.desk.views.articles_response", side_effect=outcomes),
+        patch("studies.desk.articles.Articles.as_sent", side_effect=outcomes),
         ThreadPoolExecutor(1) as pool,
     ):
         first, second = pool.submit(asyncio.run, ask()).result()
@@ -183,15 +195,40 @@ def test_one_batch_gives_the_last_place_to_one_person(store):
     ],
 )
 def test_the_guards_hold(people, environ):
-    assert answered([draft(people[0], **environ)]) == []
-    assert people[0].assignment.draft is None
+    # A sender that has been accepted must not let another in.
+    assert answered([draft(people[0])])
+    assert answered([draft(people[0], stamp=6, **environ)]) == []
+    assert people[0].assignment.draft_stamp == 5
+
+
+def test_nothing_is_taken_from_someone_who_has_declined(study, people):
+    study.consent = "Do you agree?"
+    study.save()
+    study.participants.update(declined=True)
+    person = people[0]
+    assert answered([draft(person), submit(person), job(person, person.state["articles"])]) == []
+
+
+def test_each_person_in_a_batch_is_answered_in_their_own_language(people):
+    for person in people[:2]:
+        person.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "ja" if person is people[0] else "en"
+        person.open()
+    jobs = [
+        job(person, person.state["articles"], HTTP_ACCEPT_LANGUAGE=language)
+        for person, language in zip(people, ("ja", "en"), strict=False)
+    ]
+    japanese, english = (each.reply.body.decode() for each in answered(jobs))
+    assert ("Open all" in japanese, "Open all" in english) == (False, True)
 
 
 def test_only_the_holder_of_a_valid_link_is_answered(people):
     mine, other = people[:2]
+    theirs = other.state["articles"]
+    under_my_address = theirs.replace(other.home, mine.home)
+    assert answered([job(mine, theirs), job(mine, under_my_address)]) == []
+    assert answered([job(other, theirs)])
     revoke_links(participant=other.participant, role="annotator")
-    jobs = [job(person, other.state["articles"]) for person in (mine, other)]
-    assert answered([*jobs, draft(other), submit(other)]) == []
+    assert answered([job(other, theirs), draft(other), submit(other)]) == []
     assert answered([job(mine, mine.state["articles"])])
 
 
@@ -199,9 +236,9 @@ def test_only_the_holder_of_a_valid_link_is_answered(people):
 def test_a_reply_has_the_headers_that_django_gives_it(people, settings, scheme):
     person = people[0]
     environ = {"wsgi.url_scheme": scheme, "HTTP_ORIGIN": f"{scheme}://testserver"}
-    (quick,) = answered([draft(person, **environ, HTTP_HOST="testserver")])
+    (quick,) = answered([draft(person, **environ)])
     usual = person.client.post(
-        f"{person.url}draft/", quick.body, "application/json", secure=scheme == "https"
+        f"{person.url}draft/", quick.request.body, "application/json", secure=scheme == "https"
     )
     del usual["Content-Length"]
     assert {name.decode(): value.decode() for name, value in quick.reply.headers} == usual.headers
@@ -219,7 +256,7 @@ def test_a_task_takes_few_statements(people):
         with statements() as seen:
             assert answered([each])
         counts.append(sum(line.split()[0] in ("SELECT", "INSERT", "UPDATE") for line in seen))
-    assert counts == [2, 3, 13 if connection.vendor == "sqlite" else 14]
+    assert counts == [1, 2, 12 if connection.vendor == "sqlite" else 13]
 
 
 def test_a_judge_is_answered_too(store):
