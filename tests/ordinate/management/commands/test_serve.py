@@ -107,7 +107,7 @@ def test_the_researcher_command_lets_a_newcomer_in(server):
 @needs_proc
 def test_the_worker_runs_at_low_priority_and_does_its_work(server):
     worker = wait_until(lambda: worker_of(server))
-    lowered = min(os.nice(0) + 5, 19)
+    lowered = min(os.nice(0) + 10, 19)
     wait_until(lambda: os.getpriority(os.PRIO_PROCESS, worker) == lowered)
     ask = "print(Run.objects.get(kind='learn', study__slug='demo').state)"
     ask = f"from studies.models import Run; {ask}"
