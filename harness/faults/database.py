@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -53,9 +53,22 @@ class Database:
     def __init__(self, server: Server) -> None:
         self.url = server.env.get("DATABASE_URL")
         self.file = Path(server.env["ORDINATE_DATA_DIR"], "ordinate.sqlite3")
+        self._kept: Any = None
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """PostgreSQL may be unable to start a session while its disk is full."""
+        with self._connect() as connection:
+            self._kept = connection if self.url else None
+            try:
+                yield
+            finally:
+                self._kept = None
 
     def _connect(self) -> Any:
-        # Never kept open, since SQLite recovers from a crash only when nobody else has the file.
+        if self._kept:
+            return nullcontext(self._kept)
+        # Not kept, since SQLite recovers from a crash only when nobody else has the file.
         if self.url:
             return closing(psycopg.connect(self.url, autocommit=True))
         return closing(sqlite3.connect(self.file, timeout=PATIENCE_SECONDS, isolation_level=None))
@@ -94,6 +107,7 @@ class Database:
                     named = zip(columns, row[2:], strict=True)
                     content = {name: _json(each) if name in _JSON else each for name, each in named}
                     found.append(Row.of(row[0], row[1], content))
+            connection.execute("COMMIT")
         return found
 
     def drafts(self, turns: Iterable[int]) -> dict[int, tuple[int, Any]]:

@@ -78,7 +78,7 @@ def fill_disk(site: Site, size: Size, disk: Disk) -> dict[str, int]:
         crowd.leave_a_draft()
         for _ in range(size.rounds):
             crowd.wait_for_every_kind(size.answers)
-            with disk.full():
+            with site.database.kept_open(), disk.full():
                 # Files have some room inside them, so the refusals do not begin at once.
                 crowd.wait_for_refusals(3 * size.people)
                 wait_until(lambda: site.health() == (503, disk.status))

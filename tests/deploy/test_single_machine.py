@@ -22,6 +22,7 @@ from tests.programs import require_program
 
 pytestmark = [
     pytest.mark.same_on_both,
+    pytest.mark.trial,
     pytest.mark.skipif(sys.platform != "linux", reason="the recipe is for Linux"),
 ]
 

@@ -16,6 +16,8 @@ from harness.faults.site import QUICK, open_site
 from harness.faults.trials import TRIALS, Inapplicable
 from harness.visitors import Failed
 
+pytestmark = pytest.mark.trial
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
