@@ -1,12 +1,12 @@
 """The ordering desk."""
 
 from collections.abc import KeysView
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
 
 from django.utils.html import format_html
-from django.utils.safestring import mark_safe
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from annotator.models import HumanOrdering
@@ -67,10 +67,10 @@ class OrderingDesk(Desk):
 
     def context(self, assignment: Assignment, work: Work) -> dict[str, Any]:
         study = assignment.participant.study
-        rows = _rows(sheet_of(assignment.task.topic), Script(study.language))
+        sheet = sheet_of(assignment.task.topic)
         return {
             "variant": "ordering",
-            "rows": mark_safe("".join(rows[key] for key in work["order"])),
+            "rows": partial(_rows_in_order, sheet, Script(study.language), work["order"]),
             "start": self._start_of(assignment),
             "instructions": study.ordering_instructions,
             "articles": self.articles(assignment),
@@ -110,6 +110,11 @@ def _rows(sheet: Sheet, script: Script) -> dict[str, str]:
         key: format_html(row, key, sentence.place, script.attributes, sentence.text)
         for key, sentence in sheet.extracts.items()
     }
+
+
+def _rows_in_order(sheet: Sheet, script: Script, order: list[str]) -> SafeString:
+    rows = _rows(sheet, script)
+    return mark_safe("".join(rows[key] for key in order))
 
 
 @lru_cache(TOPICS_KEPT)

@@ -6,14 +6,15 @@ uses the ORM. These statements are written once for both databases, and take val
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache, partial
+from contextlib import contextmanager, nullcontext
+from functools import cache, cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import DateTimeField, JSONField, Model
 from django.db.models.base import ModelState
+from pydantic_core import from_json, to_json
 
 M = TypeVar("M", bound=Model)
 Row = tuple[Any, ...]
@@ -94,7 +95,9 @@ def is_aborted() -> bool:
 
 def insert(instance: Model) -> None:
     statement, columns = _inserting(type(instance))
-    [[instance.pk]] = rows(statement, *columns.of(instance))
+    with nullcontext() if _open.cursor else one_cursor():
+        run(statement, *columns.of(instance))
+        instance.pk = _open.cursor.lastrowid if is_sqlite() else _open.cursor.fetchone()[0]
     instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
 
 
@@ -173,22 +176,24 @@ class _Table:
 
 
 class _Columns:
-    """Turns columns into Python values and back, by the ORM's own converters."""
+    """Turns columns into Python values and back, by the ORM's converters and a faster JSON."""
 
     def __init__(self, fields: Sequence[Any]) -> None:
         self.fields = fields
         self.listed = ", ".join(f'"{field.column}"' for field in fields)
         self._names = [field.attname for field in fields]
         self._database = database = connections[DEFAULT_DB_ALIAS]
+        self._json = [field.attname for field in fields if type(field) is JSONField]
         self._steps: list[tuple[str, Any, Callable[..., Any]]] = [
             (field.attname, field.cached_col, convert)
             for field in fields
+            if field.attname not in self._json
             for convert in database.ops.get_db_converters(field.cached_col)
             + field.cached_col.get_db_converters(database)
         ]
         # Both drivers take numbers and strings as they are.
         adapters: dict[type, Callable[[Any], Any]] = {
-            JSONField: partial(database.ops.adapt_json_value, encoder=None),
+            JSONField: lambda value: to_json(value).decode(),
             DateTimeField: database.ops.adapt_datetimefield_value,
         }
         self._adapted = [
@@ -197,6 +202,9 @@ class _Columns:
 
     def read(self, row: Row) -> dict[str, Any]:
         values = dict(zip(self._names, row, strict=True))
+        for name in self._json:
+            if values[name] is not None:
+                values[name] = from_json(values[name])
         for name, column, convert in self._steps:
             if values[name] is not None:
                 values[name] = convert(values[name], column, self._database)
@@ -220,7 +228,8 @@ def _inserting(model: type[Model]) -> tuple[str, _Columns]:
     columns = _Columns([field for field in model._meta.concrete_fields if not field.primary_key])
     marks = ", ".join("%s" for _ in columns.fields)
     statement = f"INSERT INTO {model._meta.db_table} ({columns.listed}) VALUES ({marks})"
-    return f"{statement} RETURNING id", columns
+    # For RETURNING, SQLite would set up a table to hold the one number.
+    return statement if is_sqlite() else f"{statement} RETURNING id", columns
 
 
 @cache

@@ -3,7 +3,6 @@
 It takes only the plain case. Whatever is to be refused or explained is left to Django.
 """
 
-import json
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -19,6 +18,7 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.middleware.security import SecurityMiddleware
 from django.utils import translation
 from django.utils.text import compress_string
+from pydantic_core import from_json, to_json
 
 from annotator.picks import AnnotatorDesk
 from evaluation.judging.desk import JudgingDesk
@@ -110,7 +110,7 @@ def answer(request: DeskRequest) -> Reply:
     if not request.writes:
         return _articles(desk, turn, route["digest"], sender)
     exchanges.check_may_send(turn.participant)
-    if not isinstance(sent := json.loads(request.body), dict):
+    if not isinstance(sent := from_json(request.body), dict):
         raise NotPlain
     return _saved((_submit if request.is_submit else _draft)(desk, turn, sent), sender)
 
@@ -141,7 +141,7 @@ def _submit(desk: Desk, turn: Assignment, sent: Fields) -> dict[str, Any]:
 
 
 def _saved(reply: dict[str, Any], sender: Sender) -> Reply:
-    headers, content = _SAVED + sender.guards, json.dumps(reply).encode()
+    headers, content = _SAVED + sender.guards, to_json(reply)
     if sender.takes_gzip and len(content) > WORTH_COMPRESSING:
         return Reply(200, [*headers, (b"Content-Encoding", b"gzip")], compress_string(content))
     return Reply(200, headers, content)

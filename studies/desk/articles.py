@@ -5,10 +5,10 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
+from html import escape
 
 from django.template.loader import render_to_string
 from django.utils import formats, translation
-from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from studies.desk.sheet import Script, Sheet, sheet_of
@@ -86,10 +86,9 @@ def _body(document: Document, number: int, places: set[str], script: Script) -> 
         for sentence in paragraph:
             count += 1
             place = f"{number}:{count}"
+            text = escape(sentence)
             sentences.append(
-                format_html('<mark data-place="{}">{}</mark>', place, sentence)
-                if place in places
-                else escape(sentence)
+                f'<mark data-place="{place}">{text}</mark>' if place in places else text
             )
         html.append(f"<p {script.attributes}>{script.space.join(sentences)}</p>")
     return mark_safe("".join(html))

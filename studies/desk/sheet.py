@@ -8,12 +8,21 @@ from typing import Any
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from studies.models import Correction, Document, Extract, Topic
+from studies.models import Correction, Document, Topic
+from studies.sql import Select, rows
 
 # Every draft needs its sheet, and in a large study each person at work has another.
 TOPICS_KEPT = 1024
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 _UNSPACED = {"ja", "zh", "yue"}
+_DOCUMENTS = Select(Document, only={"document": "key title source published paragraphs"})
+_EXTRACTS = """
+    SELECT piece."key", piece.text, document."key", piece.sentence FROM studies_extract piece
+    LEFT JOIN studies_document document ON document.id = piece.document_id
+    WHERE piece.topic_id = %s ORDER BY piece.id
+"""
+_CORRECTIONS = Select(Correction, only={"correction": "documents extracts"})
+_FIRST_SINCE = "topic_id = %s AND version >= %s AND documents IS NOT NULL ORDER BY version LIMIT 1"
 
 
 @dataclass(frozen=True)
@@ -59,12 +68,10 @@ def sheet_of(topic: Topic) -> Sheet:
 
 @lru_cache(TOPICS_KEPT)
 def _sheet(topic_id: int, digest: str, version: int) -> Sheet:
-    documents = list(Document.objects.filter(topic=topic_id))
-    rows = Extract.objects.filter(topic=topic_id)
-    listed = list(rows.values_list("key", "text", "document__key", "sentence"))
+    documents = _DOCUMENTS.where("topic_id = %s ORDER BY id", topic_id)
+    listed = rows(_EXTRACTS, topic_id)
     # Read last, so that a correction made in between cannot pass for this version.
-    later = Correction.objects.filter(topic=topic_id, version__gte=version, documents__isnull=False)
-    if earlier := later.first():
+    for earlier in _CORRECTIONS.where(_FIRST_SINCE, topic_id, version):
         documents = [_earlier_document(each) for each in earlier.documents or ()]
         listed = [(e["id"], e["text"], e["document"], e["sentence"]) for e in earlier.extracts]
     documents.sort(key=lambda d: (not d.published, d.published))

@@ -112,6 +112,12 @@ def test_a_batch_is_committed_once_and_before_any_reply(people, monkeypatch):
     assert all((b"Ordinate-Saved", b"yes") in each.reply.headers for each in jobs)
 
 
+def test_half_a_character_is_left_to_django(people):
+    cut, whole = submit(people[0], comment="Rain \ud83c"), submit(people[1], comment="雨 🌧")
+    assert answered([cut, whole]) == [whole]
+    assert HumanOrdering.objects.get().comment == "雨 🌧"
+
+
 def test_a_commit_that_fails_acknowledges_nothing(people):
     def refuse():
         raise OperationalError("disk I/O error")
@@ -242,7 +248,7 @@ def test_a_reply_has_the_headers_that_django_gives_it(people, settings, scheme):
     )
     del usual["Content-Length"]
     assert {name.decode(): value.decode() for name, value in quick.reply.headers} == usual.headers
-    assert quick.reply.body == usual.content
+    assert json.loads(quick.reply.body) == usual.json()
 
 
 def test_a_task_takes_few_statements(people):
