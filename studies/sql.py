@@ -143,9 +143,12 @@ class Select(Generic[M]):
             sources.append(f'{table.source} ON {table.alias}.id = {parent.alias}."{key.column}"')
         keys = {"id", *(table.key for table in tables.values())}
         for table in tables.values():
-            fields, listed = table.model._meta.concrete_fields, self._only.get(table.alias)
-            wanted = listed and keys.union(listed.split())
-            table.columns = _Columns([f for f in fields if not wanted or f.name in wanted])
+            meta = table.model._meta
+            fields = list(meta.concrete_fields)
+            if listed := self._only.get(table.alias):
+                wanted = set(map(meta.get_field, listed.split()))
+                fields = [field for field in fields if field in wanted or field.name in keys]
+            table.columns = _Columns(fields)
         columns = (f'{t.alias}."{f.column}"' for t in tables.values() for f in t.columns.fields)
         return f"SELECT {','.join(columns)} FROM {' JOIN '.join(sources)}", list(tables.values())
 

@@ -28,7 +28,8 @@ from studies.desk.base import Desk
 from studies.desk.entry import COOKIE, find_turn
 from studies.desk.work import Fields
 from studies.models import Assignment
-from studies.people.links import digest_of_token
+from studies.people.links import digest_of_token, find_link_by_digest
+from studies.sql import is_sqlite
 from studies.work.handout import may_take_place
 from studies.work.lock import locked
 
@@ -99,11 +100,20 @@ def answer(request: DeskRequest) -> Reply:
     """One that writes needs a transaction, which the caller must give up on any exception."""
     if sum(map(len, filter(None, request.about_sender))) > _LONGEST_HEADERS:
         raise NotPlain
-    route, sender = request.route, _sender(request.about_sender)
+    sender = _sender(request.about_sender)
+    if not request.is_submit:
+        return _answer(request, sender, None)
+    # The study's lock comes before the turn's, and what it guards is read only once it is held.
+    with locked(study := _study_of(sender.link)):
+        return _answer(request, sender, study)
+
+
+def _answer(request: DeskRequest, sender: Sender, locked_study: int | None) -> Reply:
+    route = request.route
     desk = _DESKS[route["desk"]]
     place = (int(route["person"]), desk.role, int(route["number"]))
     turn = find_turn(sender.link, *place, lock=request.writes, to_hand_out=request.is_submit)
-    if turn is None:
+    if turn is None or locked_study not in (None, turn.participant.study_id):
         raise NotPlain
     if sender.language != translation.get_language():
         translation.activate(sender.language)
@@ -124,7 +134,11 @@ def _articles(desk: Desk, turn: Assignment, digest: str, sender: Sender) -> Repl
 
 
 def _draft(desk: Desk, turn: Assignment, sent: Fields) -> dict[str, Any]:
-    with locked(turn.participant.study_id) if may_take_place(turn) else nullcontext():
+    takes_place = may_take_place(turn)
+    # The turn's lock is held already, so it is too late for the study's, where they are two.
+    if takes_place and not is_sqlite():
+        raise NotPlain
+    with locked(turn.participant.study_id) if takes_place else nullcontext():
         reply = exchanges.take_draft(desk, turn, sent)
     if reply is None:
         raise NotPlain
@@ -134,9 +148,8 @@ def _draft(desk: Desk, turn: Assignment, sent: Fields) -> dict[str, Any]:
 def _submit(desk: Desk, turn: Assignment, sent: Fields) -> dict[str, Any]:
     if "frame" not in sent:
         raise NotPlain
-    with locked(turn.participant.study_id):
-        exchanges.take_answer(desk, turn, sent)
-        handed = exchanges.following(desk, turn)
+    exchanges.take_answer(desk, turn, sent)
+    handed = exchanges.following(desk, turn)
     return pages.change_from(str(sent["frame"]), desk, pages.desk_context(desk, handed))
 
 
@@ -145,6 +158,14 @@ def _saved(reply: dict[str, Any], sender: Sender) -> Reply:
     if sender.takes_gzip and len(content) > WORTH_COMPRESSING:
         return Reply(200, [*headers, (b"Content-Encoding", b"gzip")], compress_string(content))
     return Reply(200, headers, content)
+
+
+@lru_cache(SENDERS_KEPT)
+def _study_of(link: str) -> int:
+    """It says which lock to take, and opens nothing: the link may have been revoked since."""
+    if found := find_link_by_digest(link):
+        return found.participant.study_id
+    raise NotPlain
 
 
 @lru_cache(SENDERS_KEPT)

@@ -37,7 +37,7 @@ _FOR_HANDING_OUT = _FOR_WORK | {
     "participant": f"{_FOR_WORK['participant']} introduced",
     "study": f"{_FOR_WORK['study']} slug title fiction simulated seed topics_per_person repeats "
     "introduction require_sources fewest_picks most_picks ordering_instructions "
-    "questionnaire created",
+    "judging_instructions grade_definitions questionnaire created",
 }
 _BARE_TURNS = Select(Assignment, *_AROUND_A_TURN, only=_FOR_WORK)
 _WHOLE_TURNS = Select(Assignment, *_AROUND_A_TURN, only=_FOR_HANDING_OUT)

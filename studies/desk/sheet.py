@@ -71,7 +71,8 @@ def _sheet(topic_id: int, digest: str, version: int) -> Sheet:
     documents = _DOCUMENTS.where("topic_id = %s ORDER BY id", topic_id)
     listed = rows(_EXTRACTS, topic_id)
     # Read last, so that a correction made in between cannot pass for this version.
-    for earlier in _CORRECTIONS.where(_FIRST_SINCE, topic_id, version):
+    if later := _CORRECTIONS.where(_FIRST_SINCE, topic_id, version):
+        [earlier] = later
         documents = [_earlier_document(each) for each in earlier.documents or ()]
         listed = [(e["id"], e["text"], e["document"], e["sentence"]) for e in earlier.extracts]
     documents.sort(key=lambda d: (not d.published, d.published))

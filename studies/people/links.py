@@ -61,7 +61,11 @@ def _end_links(participant: Participant, role: str) -> None:
 
 
 def find_link(token: str) -> Link | None:
-    found = _LINKS.where("link.digest = %s AND link.revoked IS NULL", digest_of_token(token))
+    return find_link_by_digest(digest_of_token(token))
+
+
+def find_link_by_digest(digest: str) -> Link | None:
+    found = _LINKS.where("link.digest = %s AND link.revoked IS NULL", digest)
     return found[0] if found else None
 
 

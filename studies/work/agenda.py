@@ -256,7 +256,7 @@ class Agenda:
     @property
     def _repeats_left(self) -> int:
         wanted = self.study.repeats
-        return wanted and max(0, wanted - sum(turn.repeat for turn in self.turns))
+        return max(0, wanted - sum(turn.repeat for turn in self.turns)) if wanted else 0
 
     def _repeats_due(self) -> list[int]:
         if not self._repeats_left:

@@ -10,16 +10,20 @@ from unittest.mock import patch
 
 import pytest
 from django.db import Error, InternalError, OperationalError, connection
+from django.db.models import Model
 from django.test import RequestFactory
 from django.utils import translation
 
 from annotator.models import HumanOrdering
+from evaluation.judging.rounds import set_round_open
+from evaluation.models import Round
 from ordinate.server import logs
 from ordinate.server.desk_requests import desk_request
 from ordinate.server.lanes import Job, Lanes, carry_out
 from studies import sql
 from studies.models import Assignment, Task
 from studies.people.links import revoke_links
+from studies.work import lock
 from studies.work.lock import locked
 from studies.work.reservations import release
 from tests.participants import Person, judging_study, ordering_study
@@ -257,6 +261,9 @@ def test_a_task_takes_few_statements(people):
     # So that every topic's text is in memory, and a training is asked for already.
     for _ in range(3):
         people[3].finish()
+    # A link's first submit also finds out which study's lock to take.
+    assert answered([submit(people[1])])
+    people[1].open()
     counts = []
     for each in (job(person, person.state["articles"]), draft(person), submit(people[1])):
         with statements() as seen:
@@ -267,19 +274,73 @@ def test_a_task_takes_few_statements(people):
 
 def test_a_judge_is_answered_too(store):
     judge = Person(store(judging_study()), "j", "judge")
-    (done,) = answered([submit(judge, grades=["poor"] * 3)])
+    with patch.object(Model, "refresh_from_db", side_effect=AssertionError("Not selected")):
+        (done,) = answered([submit(judge, grades=["poor"] * 3)])
     assert json.loads(done.reply.body)["state"]["url"] != judge.url
     assert judge.assignment.revision == 1
 
 
 def test_a_draft_takes_back_a_place_that_had_lapsed(study, people):
     release(study_id=study.pk, turns=Assignment.objects.all())
-    assert answered([draft(people[0])])
+    sent = draft(people[0])
+    assert bool(answered([sent])) == (connection.vendor == "sqlite")
+    if not sent.reply:
+        people[0].client.post(f"{people[0].url}draft/", sent.request.body, "application/json")
     assert people[0].assignment.state == "reserved"
     assert sum(Task.objects.values_list("taken", flat=True)) == 1
 
 
-@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for all writes")
+two_locks = pytest.mark.skipif(
+    connection.vendor == "sqlite", reason="SQLite has one lock for all writes"
+)
+
+
+@contextmanager
+def overtaken_by(write):
+    """Another connection does it just before this one gets a study's lock."""
+    waiting, take = [write], lock._lock_study
+
+    def elsewhere():
+        try:
+            waiting.pop()()
+        finally:
+            connection.close()
+
+    def take_late(study_id):
+        if waiting:
+            with ThreadPoolExecutor(1) as pool:
+                pool.submit(elsewhere).result()
+        take(study_id)
+
+    with patch.object(lock, "_lock_study", take_late):
+        yield
+    assert not waiting
+
+
+@two_locks
+def test_a_round_that_closes_while_a_revision_waits_for_the_lock_refuses_it(store):
+    judge = Person(store(judging_study()), "j", "judge")
+    url = judge.url
+    judge.finish()
+    judge.open(url)
+    fields = {"work": judge.work | {"grades": ["perfect"] * 3}, "stamp": 99999, "frame": ""}
+    with overtaken_by(lambda: set_round_open(round_=Round.objects.get(), is_open=False)):
+        assert answered([job(judge, url, fields)]) == []
+    assert judge.assignment.revision == 1
+
+
+@two_locks
+def test_a_submit_holds_no_turn_while_it_waits_for_the_study(study, people):
+    def lock_the_turns():
+        with locked(study.pk):
+            list(Assignment.objects.select_for_update(nowait=True))
+
+    with overtaken_by(lock_the_turns):
+        assert answered([submit(people[0])])
+    assert authors() == ["p0"]
+
+
+@two_locks
 def test_a_study_that_is_locked_holds_up_no_draft_and_no_batch(study, people):
     jobs = [submit(people[0]), draft(people[1])]
     with held_elsewhere(study):
