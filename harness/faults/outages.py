@@ -14,6 +14,7 @@ from harness.faults.site import SLUG, Site, Size, open_site
 from harness.server import wait_until
 
 CAUSE = "cannot reach its database"
+WORKER_DIED = "The worker ended with status"
 # From the web process, its lanes and the worker, each of which may meet two causes.
 MOST_LINES_A_MINUTE = 12
 
@@ -21,8 +22,7 @@ MOST_LINES_A_MINUTE = 12
 def restart_database(site: Site, size: Size, cluster: Cluster) -> dict[str, int]:
     modes = ["fast", "immediate"] * size.rounds
     began = time.monotonic()
-    processes.worker_of(site.server)
-    everyone = processes.family(site.server)
+    serving = _all_but_the_worker(site)
     with Crowd(site, size.people) as crowd:
         crowd.leave_a_draft()
         for mode in modes:
@@ -36,7 +36,7 @@ def restart_database(site: Site, size: Size, cluster: Cluster) -> dict[str, int]
         crowd.wait_for_every_kind(size.answers)
     require(site.health() == (200, "ok"), "The health endpoint did not recover.")
     site.wait_for_learning()
-    _check_nobody_died(site, everyone)
+    _check_nobody_died(site, serving)
     _check_log_is_brief(site, CAUSE, seconds=time.monotonic() - began)
     return {"faults": len(modes)} | crowd.audit_every_kind(outages=True)
 
@@ -72,8 +72,7 @@ def site_on(
 
 def fill_disk(site: Site, size: Size, disk: Disk) -> dict[str, int]:
     began = time.monotonic()
-    processes.worker_of(site.server)
-    everyone = processes.family(site.server)
+    serving = _all_but_the_worker(site)
     with Crowd(site, size.people) as crowd:
         crowd.leave_a_draft()
         for _ in range(size.rounds):
@@ -89,7 +88,7 @@ def fill_disk(site: Site, size: Size, disk: Disk) -> dict[str, int]:
     site.wait_for_learning()
     wait_until(lambda: site.health() == (200, "ok"))
     require("no reply" not in crowd.failures, "The server stopped answering.")
-    _check_nobody_died(site, everyone)
+    _check_nobody_died(site, serving)
     _check_log_is_brief(site, disk.cause, seconds=time.monotonic() - began)
     return {"faults": size.rounds} | crowd.audit_every_kind(outages=True)
 
@@ -101,9 +100,15 @@ def _check_nothing_is_only_promised(site: Site, crowd: Crowd) -> None:
     require(tally.is_clean, f"While the disk was full: {tally}")
 
 
-def _check_nobody_died(site: Site, before: list[int]) -> None:
-    same = set(processes.family(site.server)) == set(before)
-    require(same, f"A process ended or was replaced:\n{site.server.log}")
+def _all_but_the_worker(site: Site) -> set[int]:
+    worker = processes.worker_of(site.server)
+    return set(processes.family(site.server)) - {worker}
+
+
+def _check_nobody_died(site: Site, serving: set[int]) -> None:
+    """A worker that idles through an outage may retire, which `serve` tells from a death."""
+    survived = _all_but_the_worker(site) == serving and WORKER_DIED not in site.server.log
+    require(survived, f"A process died:\n{site.server.log}")
 
 
 def _check_log_is_brief(site: Site, cause: str, *, seconds: float) -> None:
