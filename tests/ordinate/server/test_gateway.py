@@ -20,6 +20,7 @@ SLUG = "study"
 STALLED = 40
 MULTIPART = "multipart/form-data; boundary=cut"
 FORM = "application/x-www-form-urlencoded"
+ASKING = "Expect: 100-continue\r\n"
 
 
 @pytest.fixture(scope="module")
@@ -178,8 +179,7 @@ def test_too_much_is_refused_before_it_is_sent(site, researcher, path, signed_in
 @pytest.mark.parametrize("padding", [0, 200_000], ids=["small", "large"])
 def test_a_client_that_waits_for_leave_to_send_gets_it(site, researcher, padding):
     body, before = upload(10, padding) + b"--cut--\r\n", imports(site)
-    asking = "Expect: 100-continue\r\n"
-    data = head(f"/studies/{SLUG}/import/", len(body), MULTIPART, researcher, asking)
+    data = head(f"/studies/{SLUG}/import/", len(body), MULTIPART, researcher, ASKING)
     with connect(site.server.port, data) as link:
         assert link.recv(65536).startswith(b"HTTP/1.1 100")
         link.sendall(body)
@@ -201,8 +201,11 @@ def test_a_draft_is_stored_though_its_tab_has_closed(site):
     desk = annotator(site)
     desk.move()
     form = urlencode({"work": json.dumps(desk.work | {"comment": "Last words"})}).encode()
-    data = head(f"{desk.state['url']}draft/", len(form), session=desk.session) + form
-    connect(site.server.port, data).close()
+    data = head(f"{desk.state['url']}draft/", len(form), session=desk.session, extra=ASKING)
+    with connect(site.server.port, data) as link:
+        # Granian may drop a request whose client left before the gateway was called.
+        assert link.recv(65536).startswith(b"HTTP/1.1 100")
+        link.sendall(form)
     drafts = "SELECT draft FROM studies_assignment WHERE draft IS NOT NULL"
     wait_until(lambda: "Last words" in str(site.database.rows(drafts)))
 
